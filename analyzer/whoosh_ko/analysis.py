@@ -1,0 +1,85 @@
+"""The Whoosh components of the chain."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from whoosh.analysis import CompositeAnalyzer, Filter, Token, Tokenizer
+
+from .errors import ModelMismatchError
+from .gather import transform_plain
+from .korean.blocks import read_blocks
+from .korean.compounds import find_compounds
+from .korean.model import bundled_fingerprint, bundled_model
+from .korean.normalize import normalize
+from .korean.words import content_words
+from .public import public
+from .stream import Block, BlockStream, as_letters, as_words
+
+
+@public
+class KoreanTokenizer(Tokenizer):
+    """Normalises text (NFC, width, case) and cuts it at spaces, punctuation and changes of script."""
+
+    def __call__(
+        self, value: str, start_pos: int = 0, start_char: int = 0, tokenize: bool = True, **options: Any
+    ) -> Iterator[Token]:
+        if not isinstance(value, str):
+            raise TypeError(f"KoreanTokenizer takes a str, not {type(value).__name__}")
+        token = Token(source=value, source_start=start_char, tokenize=tokenize, **options)
+        if tokenize:
+            return BlockStream(read_blocks(value, start_char), token, start_pos)
+        # Prefix, wildcard, range and fuzzy queries want their text in one piece.
+        token.text, token.original = normalize(value).text, value
+        token.pos, token.startchar, token.endchar = start_pos, start_char, start_char + len(value)
+        return iter([token])
+
+
+class _ModelFilter(Filter):
+    """Remembers which model it was made with, because an index keeps the filter but not the model."""
+
+    def __init__(self) -> None:
+        self.fingerprint = bundled_fingerprint()
+
+    def __call__(self, tokens: Iterable[Token]) -> Iterator[Token]:
+        if self.fingerprint != bundled_fingerprint():
+            raise ModelMismatchError(self.fingerprint, bundled_fingerprint())
+        if isinstance(tokens, BlockStream) and tokens.is_unread:
+            tokens.blocks = map(self._change, tokens.blocks)
+            return tokens
+        return transform_plain(tokens, self._change)
+
+    def _change(self, block: Block) -> Block:
+        raise NotImplementedError
+
+
+@public
+class SpacingFilter(_ModelFilter):
+    """Inserts missing spaces and removes wrong ones: 먹는데이가아파요 → 먹는데, 이가, 아파요."""
+
+    def _change(self, block: Block) -> Block:
+        letters = as_letters(block)
+        bundled_model().spacer.correct(letters)
+        return letters
+
+
+@public
+class ParticleFilter(_ModelFilter):
+    """Keeps content words: 학교에서는 → 학교, and 길을 걸었다 → 길, 걷다."""
+
+    def _change(self, block: Block) -> Block:
+        return content_words(as_letters(block), bundled_model())
+
+
+@public
+class CompoundFilter(_ModelFilter):
+    """Gives a compound the same terms in any spacing: 정보 검색 → 정보검색, 정보, 검색."""
+
+    def _change(self, block: Block) -> Block:
+        words = as_words(block)
+        find_compounds(words, bundled_model())
+        return words
+
+
+def KoreanAnalyzer() -> CompositeAnalyzer:
+    """The whole chain, for `TEXT(analyzer=KoreanAnalyzer())`."""
+    return KoreanTokenizer() | SpacingFilter() | ParticleFilter() | CompoundFilter()

@@ -1,0 +1,20 @@
+"""The errors that the library raises."""
+
+from .public import public
+
+
+@public
+class ModelMismatchError(RuntimeError):
+    """An index was built with another model, whose terms would not match this one's."""
+
+    def __init__(self, built_with: str, installed: str) -> None:
+        super().__init__(built_with, installed)
+
+    def __str__(self) -> str:
+        built_with, installed = self.args
+        return (
+            f"this index was built with Korean model {built_with}, but {installed} is installed. "
+            "Rebuild it: create a new index with a new KoreanAnalyzer() and add the documents again "
+            "(reader.all_stored_fields() still reads the stored ones), "
+            "or run `whoosh-ko index` with a new index folder."
+        )

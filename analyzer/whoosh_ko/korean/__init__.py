@@ -1,0 +1,1 @@
+"""Korean analysis. Nothing here imports Whoosh."""

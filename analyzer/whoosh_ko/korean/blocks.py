@@ -1,0 +1,38 @@
+"""Reads a text of any length in blocks, which bounds memory and keeps the arrays in the CPU's cache."""
+
+import re
+from collections.abc import Iterator
+
+from .letters import Letters, read_letters
+from .model import bundled_model
+
+_BLOCK = 4096
+_CUTS = [re.compile(f"(?s).*{end}").match for end in (r"\n\r?\n", r"[.!?]\s", r"\n", r"\s")]
+_MARGIN = 40
+
+
+def block_spans(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    while len(text) - start > _BLOCK:
+        end = _best_cut(text, start + _BLOCK // 2, start + _BLOCK)
+        yield start, end
+        start = end
+    yield start, len(text)
+
+
+def read_blocks(text: str, offset: int = 0) -> Iterator[Letters]:
+    for start, end in block_spans(text):
+        letters = read_letters(text[start:end], offset + start)
+        if len(letters.text) > 2:
+            yield letters
+
+
+def _best_cut(text: str, earliest: int, latest: int) -> int:
+    for last_break in _CUTS:
+        if match := last_break(text, earliest, latest):
+            return match.end()
+    start = latest - 5 * _MARGIN
+    letters = read_letters(text[start:latest], start)
+    scores = bundled_model().network.read(letters.symbols).gap_scores
+    is_inside = (letters.starts > start + _MARGIN) & (letters.starts < latest - _MARGIN)
+    return int(letters.starts[is_inside][scores[is_inside].argmax()]) if is_inside.any() else latest

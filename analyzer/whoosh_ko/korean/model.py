@@ -1,0 +1,58 @@
+"""Loads a model folder, once a process."""
+
+import json
+import threading
+from dataclasses import fields
+from functools import cache, lru_cache
+from pathlib import Path
+
+import daachorse
+import marisa_trie
+import numpy as np
+
+from whoosh_ko.dictionaries import BUNDLED_MODEL
+
+from .hanja import HanjaReadings
+from .network import Network
+from .nouns import Nouns
+from .spacing import Spacer
+from .verbs import Verbs
+
+# Raise this with any change to the code that changes the terms of a text.
+ANALYSIS_VERSION = 1
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        def array(name: str) -> np.ndarray:
+            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+
+        def trie(name: str) -> marisa_trie.BytesTrie:
+            return marisa_trie.BytesTrie().frombytes((folder / f"{name}.marisa").read_bytes())
+
+        self.network = Network(*(array(weights.name) for weights in fields(Network)))
+        self.spacer = Spacer(array("pair_scores"), self.network)
+        self.nouns = Nouns(trie("nouns"))
+        self.describe_noun = lru_cache(maxsize=1 << 16)(self.nouns.describe)
+        self.verbs = Verbs(trie("verbs"))
+        self.hanja = HanjaReadings(json.loads((folder / "hanja.json").read_bytes()))
+        automaton = (folder / "compounds.daac").read_bytes()
+        self.compounds = daachorse.CharwiseDoubleArrayAhoCorasick.deserialize(automaton)
+
+
+@cache
+def bundled_fingerprint() -> str:
+    """Names the model's files and the code that reads them."""
+    return f"{ANALYSIS_VERSION}-{(BUNDLED_MODEL / 'fingerprint.txt').read_text('ascii').strip()}"
+
+
+_loading = threading.Lock()
+_loaded: list[Model] = []
+
+
+def bundled_model() -> Model:
+    if not _loaded:
+        with _loading:
+            if not _loaded:
+                _loaded.append(Model(BUNDLED_MODEL))
+    return _loaded[0]

@@ -1,0 +1,36 @@
+"""Rewrites a text with its spaces corrected."""
+
+from collections.abc import Iterator
+
+from . import scripts
+from .blocks import read_blocks
+from .model import bundled_model
+
+
+def space(text: str) -> str:
+    """Inserts missing spaces and removes wrong ones. Nothing else changes, line breaks included.
+
+    >>> space("먹는데이가아파요")
+    '먹는데 이가 아파요'
+    """
+    return "".join(piece for line in text.splitlines(keepends=True) for piece in _respaced(line))
+
+
+def _respaced(line: str) -> Iterator[str]:
+    copied, ends_in_hangul = 0, -1
+    for letters in read_blocks(line):
+        written = letters.spaces
+        bundled_model().spacer.correct(letters)
+        # A line too long for one block is cut at a sure space.
+        if letters.starts[1] == ends_in_hangul and letters.scripts[1] == scripts.HANGUL:
+            written[1] = False
+        ends_in_hangul = letters.ends[-2] if letters.scripts[-2] == scripts.HANGUL else -1
+        for gap in (written != letters.spaces).nonzero()[0].tolist():
+            start = letters.starts[gap]
+            end_before = letters.ends[gap - 1] if gap > 1 else start
+            if end_before <= start:
+                yield line[copied:end_before]
+                between = line[end_before:start]
+                yield f"{between} " if letters.spaces[gap] else "".join(between.split())
+                copied = start
+    yield line[copied:]

@@ -1,0 +1,50 @@
+"""Tables that give each code point its script and the symbol that the models see."""
+
+import numpy as np
+
+from .normalize import COMBINING_MARKS
+
+# EDGE stands for the ends of a text and for breaks that no word crosses.
+EDGE, PUNCTUATION, HANGUL, HANJA, JAMO, LETTER, DIGIT, SPACE = range(8)
+SCRIPT_COUNT = 8
+
+_LAST_HANJA = 0x323AF
+_OWN_SYMBOLS = ".,!?'\"()[]<>-~/:;%·‘’“”「」『』《》〈〉&+=_"
+
+
+def _script_table() -> np.ndarray:
+    # The last entry serves every higher code point, through `take(mode="clip")`.
+    characters = np.arange(_LAST_HANJA + 2, dtype=np.uint32).view("U1")
+    table = np.full(len(characters), PUNCTUATION, np.uint8)
+    table[np.char.isalpha(characters) | np.char.isdecimal(characters)] = LETTER
+    table[[ord(mark) for mark in COMBINING_MARKS]] = LETTER
+    table[np.char.isspace(characters)] = SPACE
+    table[[ord(character) for character in "\0\t\v\f\u2029"]] = EDGE
+    for script, first, last in [
+        (DIGIT, "0", "9"),
+        (HANGUL, "가", "힣"),
+        (JAMO, "\u1100", "\u11ff"),
+        (JAMO, "ㄱ", "ㆎ"),
+        (HANJA, "\u3400", "\u4dbf"),
+        (HANJA, "\u4e00", "\u9fff"),
+        (HANJA, "\uf900", "\ufaff"),
+        (HANJA, "\U00020000", chr(_LAST_HANJA)),
+    ]:
+        table[ord(first) : ord(last) + 1] = script
+    return table
+
+
+def _symbol_table(scripts: np.ndarray) -> np.ndarray:
+    """Syllables and common punctuation stand for themselves, all else for its script."""
+    table = scripts.astype(np.uint16)
+    own = [*range(ord("가"), ord("힣") + 1), *map(ord, _OWN_SYMBOLS)]
+    table[own] = own
+    return table
+
+
+SCRIPT_OF = _script_table()
+SYMBOL_OF = _symbol_table(SCRIPT_OF)
+
+
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)

@@ -1,0 +1,5 @@
+"""The bundled model and word lists."""
+
+from pathlib import Path
+
+BUNDLED_MODEL = Path(__file__).parent / "model"

@@ -1,0 +1,1 @@
+"""Rebuilds the bundled model from a corpus folder. Needs the extra `train`."""

@@ -1,0 +1,50 @@
+"""Writes the files of a model folder."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import daachorse
+import marisa_trie
+import numpy as np
+
+from whoosh_ko.korean.network import Network
+from whoosh_ko.korean.nouns import Noun
+
+
+def write_network(folder: Path, network: Network, pair_scores: np.ndarray) -> None:
+    for name, array in {**asdict(network), "pair_scores": pair_scores}.items():
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+
+
+def write_nouns(folder: Path, nouns: Mapping[str, Noun]) -> None:
+    marisa_trie.BytesTrie((word, noun.pack()) for word, noun in nouns.items()).save(
+        str(folder / "nouns.marisa")
+    )
+
+
+def write_verbs(folder: Path, verbs: Mapping[str, Mapping[str, float]]) -> None:
+    values = (
+        " ".join(f"{word} {weight:.1f}" for word, weight in weights.items()) for weights in verbs.values()
+    )
+    marisa_trie.BytesTrie(zip(verbs, map(str.encode, values), strict=True)).save(str(folder / "verbs.marisa"))
+
+
+def write_compounds(folder: Path, compounds: list[str]) -> None:
+    (folder / "compounds.txt").write_bytes("".join(f"{word}\n" for word in compounds).encode())
+    (folder / "compounds.daac").write_bytes(daachorse.CharwiseDoubleArrayAhoCorasick(compounds).serialize())
+
+
+def write_hanja(folder: Path, readings: Mapping[str, str]) -> None:
+    (folder / "hanja.json").write_bytes(json.dumps(readings, ensure_ascii=False, indent=0).encode())
+
+
+def write_fingerprint(folder: Path) -> None:
+    """A hash of the other files in name order, kept so that loading need not read them all."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.name != "fingerprint.txt":
+            digest.update(path.read_bytes())
+    (folder / "fingerprint.txt").write_bytes(f"{digest.hexdigest()[:16]}\n".encode())

@@ -1,0 +1,32 @@
+"""Shows users' text on a terminal as text, never as markup or control codes."""
+
+import re
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def printable(text: str) -> str:
+    """One line of the same length."""
+    return _CONTROLS.sub(" ", text)
+
+
+def escape_json(line: str) -> str:
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def marked(text: str, spans: Iterable[tuple[int, int]], *, brackets: bool) -> Text:
+    """Highlights in colour, or in [brackets] where colour would be lost."""
+    result, copied, text = Text(), 0, printable(text)
+    for start, end in spans:
+        result.append(text[copied:start])
+        result.append(f"[{text[start:end]}]" if brackets else text[start:end], "bold yellow")
+        copied = end
+    return result.append(text[copied:])
