@@ -13,7 +13,7 @@ from .korean.model import bundled_fingerprint, bundled_model
 from .korean.normalize import normalize
 from .korean.words import content_words
 from .public import public
-from .stream import Block, BlockStream, as_letters, as_words
+from .stream import Block, BlockStream, FastToken, as_letters, as_words
 
 
 @public
@@ -25,11 +25,11 @@ class KoreanTokenizer(Tokenizer):
     ) -> Iterator[Token]:
         if not isinstance(value, str):
             raise TypeError(f"KoreanTokenizer takes a str, not {type(value).__name__}")
-        token = Token(source=value, source_start=start_char, tokenize=tokenize, **options)
+        token = FastToken(source=value, source_start=start_char, tokenize=tokenize, **options)
         if tokenize:
             return BlockStream(read_blocks(value, start_char), token, start_pos)
         # Prefix, wildcard, range and fuzzy queries want their text in one piece.
-        token.text, token.original = normalize(value).text, value
+        token.text, token.original = normalize(value)[0], value
         token.pos, token.startchar, token.endchar = start_pos, start_char, start_char + len(value)
         return iter([token])
 

@@ -55,7 +55,7 @@ def _between(before: Token, token: Token) -> str:
 
 def _as_words(text: str, starts: list[int], ends: list[int], batch: list[Token]) -> Words:
     letters = read_letters(text)
-    words = Words(letters, [], [], [], [], letters.text)
+    words = Words(letters, [], [], [], [], letters.text, [], [])
     firsts, afters = (letters.starts[1:-1].searchsorted([starts, ends]) + 1).tolist()
     for token, first, after in zip(batch, firsts, afters, strict=True):
         if first < after:

@@ -1,12 +1,14 @@
 """The token stream that our components pass along: blocks of columns, made into tokens only at the end."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
+from operator import neg
+from typing import Any
 
 from whoosh.analysis import Token
 
 from .korean.letters import Letters
-from .korean.terms import Term, lay_out
-from .korean.words import Words, written_words
+from .korean.words import Term, Words, written_words
 
 Block = Letters | Words
 
@@ -17,6 +19,29 @@ def as_letters(block: Block) -> Letters:
 
 def as_words(block: Block) -> Words:
     return block if isinstance(block, Words) else written_words(block)
+
+
+class FastToken(Token):
+    """Setting a slot is four times faster than setting an attribute of Whoosh's token."""
+
+    __slots__ = ("boost", "endchar", "pos", "startchar", "stopped", "text")
+
+    def __init__(
+        self,
+        positions: bool = False,
+        chars: bool = False,
+        removestops: bool = True,
+        mode: str = "",
+        **others: Any,
+    ) -> None:
+        self.__dict__.update(others, positions=positions, chars=chars, removestops=removestops, mode=mode)
+        self.boost, self.stopped = 1.0, False
+
+    def copy(self) -> Token:
+        return Token(**self.__dict__ | {name: getattr(self, name) for name in self.__slots__})
+
+    def __repr__(self) -> str:
+        return repr(self.copy())
 
 
 class BlockStream:
@@ -34,33 +59,35 @@ class BlockStream:
 
     def __iter__(self) -> Iterator[Token]:
         if self._tokens is None:
-            tokens = _as_tokens(self.term_blocks(), self.token)
+            tokens = _as_tokens(self.blocks, self.token, self._first_position)
             self._tokens = _with_originals(tokens) if getattr(self.token, "keeporiginal", False) else tokens
         return self._tokens
 
     def __next__(self) -> Token:
         return next(iter(self))
 
-    def term_blocks(self) -> Iterator[list[Term]]:
-        return _term_blocks(self.blocks, self.token, self._first_position)
 
-
-def _term_blocks(blocks: Iterable[Block], token: Token, position: int) -> Iterator[list[Term]]:
+def _as_tokens(blocks: Iterable[Block], token: Token, first_position: int) -> Iterator[Token]:
     for words in map(as_words, blocks):
-        stacked = words.stacked
-        if token.mode == "query":
-            # The stock parser requires every token, and reads a phrase (`chars`) as a token a position.
-            stacked = [] if token.chars else [term for term in stacked if term.is_required]
-        yield lay_out(words, stacked, position)
-        position += len(words.terms)
-
-
-def _as_tokens(term_blocks: Iterable[list[Term]], token: Token) -> Iterator[Token]:
-    for terms in term_blocks:
-        for token.text, token.pos, token.startchar, token.endchar in terms:
+        starts, ends = words.letters.starts.data, words.letters.ends.data
+        for first, minus_after, word, token.text in _terms(words, token):
+            token.pos = first_position + word
+            token.startchar = starts[first]
+            token.endchar = ends[~minus_after]
             token.boost = 1.0
             token.stopped = False
             yield token
+        first_position += len(words.terms)
+
+
+def _terms(words: Words, token: Token) -> Iterable[Term]:
+    """By ascending start, and the longest first: any other order splits highlights."""
+    stacked = words.stacked
+    if token.mode == "query":
+        # The stock parser requires every token, and reads a phrase (`chars`) as a token a position.
+        stacked = [] if token.chars else words.required
+    terms = zip(words.firsts, map(neg, words.afters), count(), words.terms)
+    return sorted([*terms, *stacked]) if stacked else terms
 
 
 def _with_originals(tokens: Iterable[Token]) -> Iterator[Token]:

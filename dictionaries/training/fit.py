@@ -22,9 +22,9 @@ from .bigrams import gap_log_odds
 from .examples import Sampler
 from .labels import UNKNOWN_TAG
 
-TABLE_ROWS = 1 << 20
-EMBEDDING_WIDTH = 16
-HIDDEN_WIDTH = 64
+TABLE_ROWS = 1 << 22
+EMBEDDING_WIDTH = 8
+HIDDEN_WIDTH = 32
 OUTPUT_WIDTH = 16
 BATCH = 2048
 EMBEDDING_RATE = 0.15
@@ -32,7 +32,7 @@ LAYER_RATE = 0.004
 TAG_LOSS_WEIGHT = 0.25
 # Longer n-grams are now and then replaced by a random row, which is what an unseen one gets.
 DROPOUT = np.array([[0.0], [0.03], [0.1], [0.15]])
-EMBEDDING_STEP = 0.06
+EMBEDDING_STEP = 0.2
 
 log = logging.getLogger(__name__)
 

@@ -32,9 +32,11 @@ def write_verbs(folder: Path, verbs: Mapping[str, Mapping[str, float]]) -> None:
     marisa_trie.BytesTrie(zip(verbs, map(str.encode, values), strict=True)).save(str(folder / "verbs.marisa"))
 
 
-def write_compounds(folder: Path, compounds: list[str]) -> None:
+def write_compounds(folder: Path, compounds: list[str], sample: list[str]) -> None:
+    """The sample text lets the automaton keep its busiest states close together."""
     (folder / "compounds.txt").write_bytes("".join(f"{word}\n" for word in compounds).encode())
-    (folder / "compounds.daac").write_bytes(daachorse.CharwiseDoubleArrayAhoCorasick(compounds).serialize())
+    automaton = daachorse.CharwiseDoubleArrayAhoCorasick(compounds, corpus=sample)
+    (folder / "compounds.daac").write_bytes(automaton.serialize())
 
 
 def write_hanja(folder: Path, readings: Mapping[str, str]) -> None:

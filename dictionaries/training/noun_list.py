@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations, pairwise
 
-from whoosh_ko.korean.nouns import SHORTEST_PART, Noun, cover_with_nouns
+from whoosh_ko.korean.nouns import COMMON_LEVEL, SHORTEST_PART, Noun, cover_with_nouns, ends_in_suffix
 
 from .counts import NounCounts
 from .mecab_dictionary import Entry
@@ -13,6 +13,9 @@ from .mecab_dictionary import Entry
 _IS_LONG_HANGUL = re.compile("[가-힣]{2,30}").fullmatch
 # These turn a word into its opposite: 비급여 is not 급여.
 _NEGATING_PREFIXES = "비무불부미반탈몰역"
+# What is left without one of these always means the same: 가능 in 가능성.
+_CLEAR_SUFFIXES = "성화형별용"
+_LONG_WORD = 4
 _LEAST_COUNT = 3
 _PRODUCTIVE_SUFFIX_WORDS = 60
 _ENOUGH_PASSAGES = 40
@@ -55,10 +58,16 @@ class NounList:
             for start, end in affixed.get(word, ()):
                 if self._is_written_apart(word, start or end):
                     yield from ((0, start or end), (start or end, len(word)))
-                elif company.is_related(word, word[start:end], if_unsure=start == 0 and word[-1] in suffixes):
+                elif self._has_clear_suffix(word, start) or company.is_related(
+                    word, word[start:end], if_unsure=start == 0 and word[-1] in suffixes
+                ):
                     yield start, end
+                    yield from ((start + a, start + b) for a, b in stems(word[start:end]) if b - a > 1)
 
-        entries = {word: Noun(self._level(word), self.cuts(word), tuple(stems(word))) for word in self.words}
+        entries = {
+            word: Noun(self._level(word), self.cuts(word), tuple(sorted({*stems(word)})))
+            for word in self.words
+        }
         return entries | {f"-{suffix}": Noun() for suffix in suffixes}
 
     def compounds(self) -> list[str]:
@@ -97,6 +106,8 @@ class NounList:
         if not parts and word not in self._dictionary:
             parts = _pieces(word, cover_with_nouns(word, self._level))
         cuts = self._cuts_between(word, parts)
+        if cuts and not self._is_written_apart(word, cuts[0]) and ends_in_suffix(word, cuts, self._level):
+            return ()
         # A part that is hardly used alone, like the 민국 of 대한민국, is no word of its own.
         least = self._counts.nouns[word] // 50
         if not cuts or any(self._counts.nouns[part] < least for part in _pieces(word, cuts)):
@@ -123,17 +134,21 @@ class NounList:
 
     def _stem_spans(self, word: str) -> list[tuple[int, int]]:
         """What is left without a one-syllable prefix or suffix."""
-        if len(word) <= SHORTEST_PART or (self._is_name(word) and not self._parts(word)):
-            return []
         parts = self._parts(word)
+        if len(word) <= SHORTEST_PART or (self._is_name(word) and not parts and len(word) < _LONG_WORD):
+            return []
         is_unlisted = not parts and word not in self._dictionary
-        spans = []
-        if (is_unlisted or (parts and len(parts[-1]) == 1)) and self._counts.nouns[word[:-1]] >= _LEAST_COUNT:
-            spans.append((0, len(word) - 1))
+        may_have_suffix = is_unlisted or len(word) >= _LONG_WORD or (parts and len(parts[-1]) == 1)
+        spans = (
+            [(0, len(word) - 1)] if may_have_suffix and self._counts.nouns[word[:-1]] >= _LEAST_COUNT else []
+        )
         has_prefix = (is_unlisted and not spans) or (parts and len(parts[0]) == 1)
         if has_prefix and word[0] not in _NEGATING_PREFIXES and self._counts.nouns[word[1:]] >= _LEAST_COUNT:
             spans.append((1, len(word)))
         return spans
+
+    def _has_clear_suffix(self, word: str, start: int) -> bool:
+        return start == 0 and word[-1] in _CLEAR_SUFFIXES and self._level(word[:-1]) >= COMMON_LEVEL
 
     def _is_written_apart(self, word: str, cut: int) -> bool:
         apart = self._counts.apart[f"{word[:cut]} {word[cut:]}"]
@@ -156,7 +171,7 @@ class _Company:
     def is_related(self, word: str, stem: str, *, if_unsure: bool) -> bool:
         together = self._together[word][stem]
         by_chance = self._alone[word] * self._alone[stem] / self._passages
-        if together >= max(2, 2 * by_chance, min(self._alone[word], self._alone[stem]) / 15):
+        if together >= max(2, 1.5 * by_chance, min(self._alone[word], self._alone[stem]) / 15):
             return True
         return if_unsure and self._alone[word] < _ENOUGH_PASSAGES
 

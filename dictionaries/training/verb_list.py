@@ -15,7 +15,8 @@ _DICTIONARY_COUNT = 0.01
 _STEM_SHARE = 0.001
 _RAREST_LEMMA_SHARE = 0.02
 _CUE_SMOOTHING = 1.0
-_WEAKEST_CUE = 0.3
+_WEAKEST_CUE = 0.7
+_RAREST_CUE = 1.5
 
 
 def verb_entries(lines: Sequence[LabelledLine], entries: Iterable[Entry]) -> dict[str, dict[str, float]]:
@@ -90,6 +91,7 @@ def _cues(lines: Iterable[LabelledLine], lemmas: set[str]) -> dict[str, dict[str
         weights = {
             term: log((count + _CUE_SMOOTHING) / (anywhere[term] * share + _CUE_SMOOTHING))
             for term, count in counts.items()
+            if count >= _RAREST_CUE
         }
         cues[CUES_PREFIX + lemma] = {
             term: weight for term, weight in weights.items() if abs(weight) > _WEAKEST_CUE

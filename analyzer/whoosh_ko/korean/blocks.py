@@ -33,6 +33,6 @@ def _best_cut(text: str, earliest: int, latest: int) -> int:
             return match.end()
     start = latest - 5 * _MARGIN
     letters = read_letters(text[start:latest], start)
-    scores = bundled_model().network.read(letters.symbols).gap_scores
+    scores = bundled_model().network.read(letters.symbols).outputs[:, 0]
     is_inside = (letters.starts > start + _MARGIN) & (letters.starts < latest - _MARGIN)
     return int(letters.starts[is_inside][scores[is_inside].argmax()]) if is_inside.any() else latest

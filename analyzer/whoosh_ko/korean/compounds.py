@@ -3,61 +3,55 @@
 import re
 from bisect import bisect_left
 
-from . import tags
 from .model import Model
 from .nouns import SHORTEST_PART
-from .words import Stacked, Words
+from .tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER
+from .words import Words
 
-_NOUN_TAGS = (tags.NOUN, tags.HANJA_NOUN)
-_COUNTER_TAGS = (tags.NOUN, tags.BOUND_NOUN, tags.FOREIGN, tags.HANJA_NOUN)
+_NOUN_TAGS = (NOUN, HANJA_NOUN)
+_COUNTER_TAGS = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN)
 _LONGEST_COUNTER = 2
 # s24 and 20kg are two words; a longer mixture such as h1n1 is a name.
-_NAME_AND_NUMBER = re.compile(r"([^\W\d]+)\d[\d.]*|(\d[\d.]*)[^\W\d]+[23]?").fullmatch
+_NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?").fullmatch
 
 
 def find_compounds(words: Words, model: Model) -> None:
     _split_words(words, model)
     _merge_listed(words, model)
+    words.stacked = [*{*words.stacked}]
 
 
 def _split_words(words: Words, model: Model) -> None:
-    terms, word_tags, describe = words.terms, words.tags, model.describe_noun
-    for word, tag in enumerate(word_tags):
-        if tag == tags.NOUN or tag == tags.HANJA_NOUN:
-            if len(terms[word]) > SHORTEST_PART:
-                noun = describe(terms[word])
+    terms, parts_of, stack = words.terms, model.noun_parts, words.stacked.append
+    for word, tag in enumerate(words.tags):
+        if tag == NOUN or tag == HANJA_NOUN:
+            if len(term := terms[word]) > SHORTEST_PART and (noun := parts_of(term)):
+                first = words.firsts[word]
                 if noun.cuts:
-                    words.stacked.append(Stacked(word, terms[word], words.firsts[word], words.afters[word]))
+                    stack((first, -words.afters[word], word, term))
                     words.split(word, noun.cuts)
-                    noun = describe(terms[word])
-                for start, end in noun.stems:
-                    first = words.firsts[word]
-                    words.stacked.append(Stacked(word, terms[word][start:end], first + start, first + end))
-            if tag == tags.HANJA_NOUN:
-                _stack_hanja(words, word)
-        elif tag >= tags.NUMBER:
+                    noun = parts_of(terms[word])
+                for start, end in noun.stems if noun else ():
+                    stack((first + start, -first - end, word, term[start:end]))
+            if tag == HANJA_NOUN and (written := words.surface(word)[: len(terms[word])]) != terms[word]:
+                stack((words.firsts[word], -words.afters[word], word, written))
+        elif tag >= NUMBER:
             _bind_number(words, word)
-
-
-def _stack_hanja(words: Words, word: int) -> None:
-    written = words.surface(word)[: len(words.terms[word])]
-    if written != words.terms[word]:
-        words.stacked.append(Stacked(word, written, words.firsts[word], words.afters[word]))
 
 
 def _bind_number(words: Words, word: int) -> None:
     """Stacks 3월 on the 3 of 3월, so that it is not found in 5월 3일."""
-    terms = words.terms
+    terms, tags = words.terms, words.tags
     if not terms[word].isdigit() and (mixed := _NAME_AND_NUMBER(terms[word])):
         name, number = mixed.groups()
         _split_mixed(words, word, len(name or number))
-    if not words.follows(word + 1):
-        return
-    tag, next_tag = words.tags[word : word + 2]
-    if (tag == tags.NUMBER and next_tag in _COUNTER_TAGS) or (tag, next_tag) == (tags.FOREIGN, tags.NUMBER):
-        is_counter = next_tag != tags.NOUN or len(terms[word + 1]) <= _LONGEST_COUNTER
-        pair = terms[word] + terms[word + 1]
-        words.stacked.append(Stacked(word, pair, words.firsts[word], words.afters[word + 1], is_counter))
+    if words.follows(word + 1):
+        next_tag = tags[word + 1]
+        if next_tag in _COUNTER_TAGS if tags[word] == NUMBER else next_tag == NUMBER:
+            pair = words.firsts[word], -words.afters[word + 1], word, terms[word] + terms[word + 1]
+            words.stacked.append(pair)
+            if next_tag != NOUN or len(terms[word + 1]) <= _LONGEST_COUNTER:
+                words.required.append(pair)
 
 
 def _split_mixed(words: Words, word: int, cut: int) -> None:
@@ -65,31 +59,31 @@ def _split_mixed(words: Words, word: int, cut: int) -> None:
     words.split(word, (cut,))
     # Counted from the end, because the number may have lost its commas.
     words.afters[word] = words.firsts[word + 1] = words.afters[word + 1] - tail_length
-    words.tags[word + 1] = tags.FOREIGN if words.tags[word] == tags.NUMBER else tags.NUMBER
+    words.tags[word + 1] = FOREIGN if words.tags[word] == NUMBER else NUMBER
 
 
 def _merge_listed(words: Words, model: Model) -> None:
     """Keeps the automaton's matches that cover whole neighbouring nouns."""
-    firsts, afters, word_tags = words.firsts, words.afters, words.tags
-    word_count = len(firsts)
-    for first, after, _ in model.compounds.find_overlapping(words.sounds):
-        word = bisect_left(firsts, first)
-        if word == word_count or firsts[word] != first or afters[word] >= after:
-            continue
-        last = word
-        while word_tags[last] in _NOUN_TAGS and afters[last] < after and words.follows(last + 1):
-            last += 1
-        if afters[last] == after and word_tags[last] in _NOUN_TAGS:
-            compound = words.sounds[first:after]
-            if _may_join(words, word, last, compound, model):
-                words.stacked.append(Stacked(word, compound, first, after))
+    afters, tags, sounds = words.afters, words.tags, words.sounds
+    firsts = [*words.firsts, len(sounds)]
+    for first, after, _ in model.compounds.find_overlapping(sounds):
+        last = word = bisect_left(firsts, first)
+        if firsts[word] == first:
+            while firsts[last + 1] == afters[last] < after and tags[last] in _NOUN_TAGS:
+                last += 1
+            if last > word and afters[last] == after and tags[last] in _NOUN_TAGS:
+                compound = sounds[first:after]
+                cut = firsts[last] - first
+                is_lone_syllable = last == word + 1 and (cut == 1 or cut == len(compound) - 1)
+                if (
+                    not is_lone_syllable
+                    or not words.letters.spaces[first + cut]
+                    or _is_spaced(compound, cut, model)
+                ):
+                    words.stacked.append((first, -after, word, compound))
 
 
-def _may_join(words: Words, word: int, last: int, compound: str, model: Model) -> bool:
-    """A lone syllable across a space joins only where writers are known to put one: 사과 즙, not 이 사회."""
-    if last > word + 1 or not words.letters.spaces[words.firsts[last]]:
-        return True
-    cut = len(words.terms[word])
-    if SHORTEST_PART <= cut <= len(compound) - SHORTEST_PART:
-        return True
-    return {(0, cut), (cut, len(compound))} <= {*model.describe_noun(compound).stems}
+def _is_spaced(compound: str, cut: int, model: Model) -> bool:
+    """Whether writers are known to put a space there: 사과 즙 is one word, but 밤 나무 may be two."""
+    noun = model.noun_parts(compound)
+    return noun is not None and {(0, cut), (cut, len(compound))} <= {*noun.stems}

@@ -25,7 +25,7 @@ ANALYSIS_VERSION = 1
 class Model:
     def __init__(self, folder: Path) -> None:
         def array(name: str) -> np.ndarray:
-            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+            return np.asarray(np.load(folder / f"{name}.npy", allow_pickle=False))
 
         def trie(name: str) -> marisa_trie.BytesTrie:
             return marisa_trie.BytesTrie().frombytes((folder / f"{name}.marisa").read_bytes())
@@ -33,7 +33,7 @@ class Model:
         self.network = Network(*(array(weights.name) for weights in fields(Network)))
         self.spacer = Spacer(array("pair_scores"), self.network)
         self.nouns = Nouns(trie("nouns"))
-        self.describe_noun = lru_cache(maxsize=1 << 16)(self.nouns.describe)
+        self.noun_parts = lru_cache(maxsize=1 << 17)(self.nouns.parts)
         self.verbs = Verbs(trie("verbs"))
         self.hanja = HanjaReadings(json.loads((folder / "hanja.json").read_bytes()))
         automaton = (folder / "compounds.daac").read_bytes()

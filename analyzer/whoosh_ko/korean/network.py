@@ -6,6 +6,8 @@ for both jobs, and never sees a written space. The tagger adds the spaces once t
 
 from dataclasses import dataclass
 
+from typing import NamedTuple
+
 import numpy as np
 
 NGRAM_SIZES = (1, 2, 3, 4)
@@ -15,8 +17,10 @@ LETTERS_BEFORE = 3
 _MULTIPLIERS = np.array(
     [[(0x9E3779B97F4A7C15 * (2 * size + 1) << 16 * (4 - size)) % 2**64] for size in NGRAM_SIZES], np.uint64
 )
+_SHIFTS = {1 << bits: np.array(64 - bits, np.uint64) for bits in range(1, 32)}
 # BLAS starts threads for larger products, which costs more than it gains at this size.
-_TILE = 32
+_TILE = 192
+_ZEROS = np.zeros(1 << 16, np.float32)
 _SPACE_BITS = np.array([1, 2, 4, 8], np.uint8)
 SPACE_PATTERNS = 16
 
@@ -25,7 +29,7 @@ def ngram_rows(symbols: np.ndarray, table_rows: int, count: int) -> np.ndarray:
     """For each n-gram size, the table rows of the n-grams at `count` places from `LETTERS_BEFORE` early."""
     padded = (bytes(2 * LETTERS_BEFORE) + symbols.tobytes()).ljust(2 * count + 6, b"\0")
     hashes = np.ndarray(count, "<u8", padded, 0, (2,)) * _MULTIPLIERS
-    hashes >>= np.uint64(65 - table_rows.bit_length())
+    hashes >>= _SHIFTS[table_rows]
     return hashes.view(np.int64)
 
 
@@ -37,7 +41,8 @@ def pair_rows(rows: np.ndarray) -> np.ndarray:
 def windows(vectors: np.ndarray) -> np.ndarray:
     """Each `WINDOW` neighbouring rows side by side."""
     count, width = vectors.shape
-    return np.ndarray((count - WINDOW + 1, WINDOW * width), vectors.dtype, vectors, 0, vectors.strides).copy()
+    shape = count - WINDOW + 1, WINDOW * width
+    return np.ndarray(shape, vectors.dtype, vectors, 0, vectors.strides).astype(np.float32)
 
 
 def space_patterns(spaces: np.ndarray) -> np.ndarray:
@@ -45,11 +50,9 @@ def space_patterns(spaces: np.ndarray) -> np.ndarray:
     return np.correlate(spaces.view(np.uint8), _SPACE_BITS)
 
 
-@dataclass(frozen=True)
-class Context:
-    pair_rows: np.ndarray
-    gap_scores: np.ndarray  # for a space before each letter
-    tag_features: np.ndarray
+class Context(NamedTuple):
+    ngram_rows: np.ndarray
+    outputs: np.ndarray  # a row a letter: the score for a space before it, then the tagger's features
 
 
 @dataclass(frozen=True)
@@ -63,20 +66,22 @@ class Network:
     def read(self, symbols: np.ndarray) -> Context:
         length = len(symbols)
         tiles = -(-length // _TILE)
-        rows = ngram_rows(symbols, len(self.embeddings), tiles * _TILE + WINDOW - 1)
-        vectors = np.add.reduce(self.embeddings.take(rows, axis=0), 0, np.int8).astype(np.float32)
-        hidden = windows(vectors).reshape(tiles, _TILE, -1) @ self.hidden_weights
-        outputs = (rectify(hidden) @ self.output_weights).reshape(tiles * _TILE, -1)[:length]
-        return Context(pair_rows(rows), outputs[:, 0], outputs)
+        tile = -(-length // tiles)
+        rows = ngram_rows(symbols, len(self.embeddings), tiles * tile + WINDOW - 1)
+        inputs = windows(np.add.reduce(self.embeddings.take(rows, axis=0), 0, np.int8))
+        hidden = rectify(inputs.reshape(tiles, tile, -1) @ self.hidden_weights)
+        return Context(rows, (hidden @ self.output_weights).reshape(tiles * tile, -1)[:length])
 
     def tag(self, context: Context, spaces: np.ndarray) -> np.ndarray:
         """The best tag of each letter but the first and last."""
         features = self.space_weights.take(space_patterns(spaces), axis=0)
-        features += context.tag_features[1:-1]
-        best: np.ndarray = (rectify(features) @ self.tag_weights).argmax(axis=1)
+        features += context.outputs[1:-1]
+        best: np.ndarray = rectify(features).dot(self.tag_weights).argmax(1)
         return best
 
 
 def rectify(values: np.ndarray) -> np.ndarray:
-    np.maximum(values, 0, out=values)
+    """Zeroes the negative values, in place. NumPy does it four times faster against an array of zeros."""
+    flat = values.ravel()
+    np.maximum(flat, _ZEROS[: flat.size] if flat.size <= _ZEROS.size else 0, out=flat)
     return values

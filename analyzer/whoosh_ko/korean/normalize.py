@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
 
 COMBINING_MARKS = "".join(
     character
@@ -20,15 +19,8 @@ _INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe0
 _OWN_FOLDS = {"ㆍ": "·", "・": "·", "･": "·", "\u3164": " ", "\u2028": "\n", "\x85": "\n"}
 
 
-class Normalized(NamedTuple):
-    """Folded text. Character i came from `starts[i]:ends[i]`; both are empty if nothing moved."""
-
-    text: str
-    starts: list[int]
-    ends: list[int]
-
-
-def normalize(original: str) -> Normalized:
+def normalize(original: str) -> tuple[str, list[int], list[int]]:
+    """The folded text, and the start and end of each character in `original` (empty if none moved)."""
     pieces: list[str] = []
     moves: list[tuple[int, int, int]] = []
     copied = 0
@@ -44,18 +36,17 @@ def normalize(original: str) -> Normalized:
             if not len(folded) == len(cluster) == 1:
                 moves.append((start, end, len(folded)))
     text = ("".join(pieces) + original[copied:]).lower()
-    return Normalized(text, *_origins(moves, len(original)))
+    return (text, *_origins(moves, len(original))) if moves else (text, [], [])
 
 
 def _origins(moves: list[tuple[int, int, int]], length: int) -> tuple[list[int], list[int]]:
     starts: list[int] = []
     ends: list[int] = []
-    if moves:
-        copied = 0
-        for start, end, folded_length in [*moves, (length, length, 0)]:
-            starts += [*range(copied, start), *[start] * folded_length]
-            ends += [*range(copied + 1, start + 1), *[end] * folded_length]
-            copied = end
+    copied = 0
+    for start, end, folded_length in [*moves, (length, length, 0)]:
+        starts += [*range(copied, start), *[start] * folded_length]
+        ends += [*range(copied + 1, start + 1), *[end] * folded_length]
+        copied = end
     return starts, ends
 
 

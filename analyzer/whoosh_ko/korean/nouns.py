@@ -46,16 +46,30 @@ class Nouns:
         found = self._trie.get(word)
         return found[0][0] if found else -1
 
+    def parts(self, word: str) -> Noun | None:
+        """None for a word that neither divides nor has a stem."""
+        noun = self.describe(word)
+        return noun if noun.cuts or noun.stems else None
+
     def describe(self, word: str) -> Noun:
         """The word's entry, or a guess from the common nouns inside it."""
         if listed := self.get(word):
             return listed
-        if cuts := cover_with_nouns(word, self.level):
+        cuts = cover_with_nouns(word, self.level)
+        if cuts and not ends_in_suffix(word, cuts, self.level):
             return Noun(cuts=cuts)
         stem = word[:-1]
         if len(stem) >= SHORTEST_PART and f"-{word[-1]}" in self._trie and self.level(stem) >= COMMON_LEVEL:
             return Noun(stems=((0, len(stem)),))
         return Noun()
+
+
+def ends_in_suffix(word: str, cuts: tuple[int, ...], level_of: Callable[[str], int]) -> bool:
+    """Whether four syllables read better as three and one than as two and two: 러시아산, not 러시|아산."""
+    if len(word) != 2 * SHORTEST_PART:
+        return False
+    rarer_part = min(level_of(word[: cuts[0]]), level_of(word[cuts[0] :]))
+    return level_of(word[:-1]) >= max(COMMON_LEVEL, rarer_part - 2)
 
 
 def cover_with_nouns(word: str, level_of: Callable[[str], int]) -> tuple[int, ...]:

@@ -1,10 +1,14 @@
 """Rewrites a text with its spaces corrected."""
 
+import re
 from collections.abc import Iterator
 
 from . import scripts
 from .blocks import read_blocks
 from .model import bundled_model
+
+_QUOTED = re.compile(r"""(?<![A-Za-z])(['"])(.{1,200}?)\1(?![A-Za-z])""")
+_CURLY = {"'": "‘{}’", '"': "“{}”"}
 
 
 def space(text: str) -> str:
@@ -16,9 +20,14 @@ def space(text: str) -> str:
     return "".join(piece for line in text.splitlines(keepends=True) for piece in _respaced(line))
 
 
+def _curl_quotes(line: str) -> str:
+    """The model sees too little of the line to tell an opening quote from a closing one."""
+    return _QUOTED.sub(lambda quoted: _CURLY[quoted[1]].format(_curl_quotes(quoted[2])), line)
+
+
 def _respaced(line: str) -> Iterator[str]:
     copied, ends_in_hangul = 0, -1
-    for letters in read_blocks(line):
+    for letters in read_blocks(_curl_quotes(line)):
         written = letters.spaces
         bundled_model().spacer.correct(letters)
         # A line too long for one block is cut at a sure space.

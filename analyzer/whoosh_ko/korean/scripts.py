@@ -6,7 +6,9 @@ from .normalize import COMBINING_MARKS
 
 # EDGE stands for the ends of a text and for breaks that no word crosses.
 EDGE, PUNCTUATION, HANGUL, HANJA, JAMO, LETTER, DIGIT, SPACE = range(8)
-SCRIPT_COUNT = 8
+# A full stop or comma between Hangul and a number or a Latin word.
+CLAUSE_END = 8
+SCRIPT_COUNT = 9
 
 _LAST_HANJA = 0x323AF
 _OWN_SYMBOLS = ".,!?'\"()[]<>-~/:;%·‘’“”「」『』《》〈〉&+=_"
@@ -47,4 +49,14 @@ SYMBOL_OF = _symbol_table(SCRIPT_OF)
 
 
 def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32, offset=4)
+
+
+def pair_table(default: int) -> np.ndarray:
+    """A table to fill as `table[second, first]`, for `of_pairs`."""
+    return np.full((SCRIPT_COUNT, 256), default, np.uint8)
+
+
+def of_pairs(table: np.ndarray, scripts: np.ndarray) -> np.ndarray:
+    """Looks up each two neighbouring scripts, by reading their two bytes as one number."""
+    return table.take(np.ndarray(len(scripts) - 1, "<u2", scripts, 0, (1,)))

@@ -1,7 +1,8 @@
 """Cuts letters into words, and reduces words to their content."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -13,20 +14,17 @@ from .verbs import CUE_WEIGHTS
 
 # Whoosh cannot store a term of any length.
 LONGEST_TERM = 255
+# None of these is also a noun that someone would look for, as 수, 등 and 이 are.
+STOP_WORDS = frozenset(["것", "거", "그", "및", "또", "또는", "그리고", "그러나", "있다", "하다", "되다"])
+_VERB_TAGS = (tags.VERB, tags.AUXILIARY)
+_AMOUNT_TAGS = (tags.NUMBER, tags.NUMERAL)
 
 
-class Stacked(NamedTuple):
-    """A term that shares the position of a word."""
-
-    word: int
-    term: str
-    first: int
-    after: int
-    # A query that holds this term finds nothing without it.
-    is_required: bool = False
+# A term's first letter, minus the letter after it (so that sorting puts the longest first), its word, its text.
+Term = tuple[int, int, int, str]
 
 
-@dataclass
+@dataclass(slots=True)
 class Words:
     """Word i is `terms[i]`, made from letters `firsts[i]` up to `afters[i]`."""
 
@@ -37,7 +35,9 @@ class Words:
     afters: list[int]
     # The letters' text, with Hanja read as Hangul.
     sounds: str
-    stacked: list[Stacked] = field(default_factory=list)
+    # Terms that share a word's position. A query that has a required one finds nothing without it.
+    stacked: list[Term]
+    required: list[Term]
 
     def surface(self, word: int) -> str:
         return self.letters.text[self.firsts[word] : self.afters[word]]
@@ -45,6 +45,12 @@ class Words:
     def follows(self, word: int) -> bool:
         """Whether this word exists and nothing but a space divides it from the one before."""
         return 0 < word < len(self.terms) and self.firsts[word] == self.afters[word - 1]
+
+    def cues(self, word: int) -> list[str]:
+        """The few terms before a word, within its paragraph."""
+        earliest = max(word - len(CUE_WEIGHTS), 0)
+        paragraph_start = self.sounds.rfind("\0", self.firsts[earliest], self.firsts[word])
+        return self.terms[bisect_left(self.firsts, paragraph_start, earliest, word) : word]
 
     def merge(self, first: int, after: int, term: str, tag: int) -> None:
         self.terms[first:after] = [term]
@@ -58,43 +64,47 @@ class Words:
         self.firsts[word + 1 : word + 1] = self.afters[word:word] = [first + cut for cut in cuts]
 
 
-def _tag_table() -> np.ndarray:
-    """The final tag, by the previous letter's script, this one's, the space between and the predicted tag."""
-    table = np.empty((scripts.SCRIPT_COUNT, scripts.SCRIPT_COUNT, 2, tags.PREDICTED_TAGS), np.uint8)
-    table[:] = tags.DROPPED
-    table[:, scripts.HANGUL] = np.arange(tags.PREDICTED_TAGS)
-    table[:, scripts.HANGUL, :, tags.INSIDE] = tags.NOUN
-    table[scripts.HANGUL, scripts.HANGUL, 0, tags.INSIDE] = tags.INSIDE
-    for script, tag in [
-        (scripts.HANJA, tags.HANJA_NOUN),
-        (scripts.JAMO, tags.FOREIGN),
-        (scripts.LETTER, tags.FOREIGN),
-        (scripts.DIGIT, tags.NUMBER),
-    ]:
-        table[:, script] = tag
-        table[script, script, 0] = tags.INSIDE
-    table[scripts.LETTER, scripts.DIGIT, 0] = table[scripts.DIGIT, scripts.LETTER, 0] = tags.INSIDE
-    return table.reshape(-1, tags.PREDICTED_TAGS)
+_OTHER_TAGS = {
+    scripts.HANJA: tags.HANJA_NOUN,
+    scripts.JAMO: tags.FOREIGN,
+    scripts.LETTER: tags.FOREIGN,
+    scripts.DIGIT: tags.NUMBER,
+}
 
 
-_FINAL_TAGS = _tag_table()
-_CONTACT_DIGITS = np.array([2 * scripts.SCRIPT_COUNT, 2], np.uint8)
+def _final_tag(before: int, script: int, is_spaced: bool, predicted: int) -> int:
+    runs_on = not is_spaced and (before == script or {before, script} == {scripts.LETTER, scripts.DIGIT})
+    if script == scripts.HANGUL:
+        return tags.NOUN if predicted == tags.INSIDE and not runs_on else predicted
+    if script in _OTHER_TAGS:
+        return tags.INSIDE if runs_on else _OTHER_TAGS[script]
+    return tags.DROPPED
+
+
+_CASES = (range(scripts.SCRIPT_COUNT), range(scripts.SCRIPT_COUNT), (False, True), range(tags.PREDICTED_TAGS))
+_FINAL_TAGS = np.array([_final_tag(*case) for case in product(*_CASES)], np.uint8).reshape(
+    -1, tags.PREDICTED_TAGS
+)
+_CONTACTS = scripts.pair_table(0)
+_CONTACTS[:, : scripts.SCRIPT_COUNT] = (
+    2 * np.arange(scripts.SCRIPT_COUNT**2).reshape(scripts.SCRIPT_COUNT, -1).T
+)
+_IS_KEPT = np.arange(256) != tags.DROPPED
 
 
 def written_words(letters: Letters, predicted_tags: np.ndarray | int = tags.INSIDE) -> Words:
     """Cuts at spaces, punctuation and changes of script, and wherever a predicted tag starts a word."""
-    contacts = np.correlate(letters.scripts[:-1], _CONTACT_DIGITS) + letters.spaces[1:-2]
-    letter_tags = np.full(len(letters.text), tags.DROPPED, np.uint8)
-    letter_tags[1:-1] = _FINAL_TAGS[contacts, predicted_tags]
+    contacts = scripts.of_pairs(_CONTACTS, letters.scripts)[:-1] + letters.spaces[1:-2]
+    letter_tags = np.frombuffer(b"\1%b\1" % _FINAL_TAGS[contacts, predicted_tags].data, np.uint8)
     edges = letter_tags.nonzero()[0]
-    edge_tags = letter_tags.take(edges)
-    kept = (edge_tags != tags.DROPPED).nonzero()[0]
-    firsts, afters = edges.take(kept).tolist(), edges[1:].take(kept).tolist()
+    edge_tags = letter_tags[edges]
+    kept = _IS_KEPT.take(edge_tags).nonzero()[0]
+    firsts, afters = edges[kept].tolist(), edges[1:][kept].tolist()
     text = letters.text
     terms = [text[first:after] for first, after in zip(firsts, afters, strict=True)]
-    if len(text) > LONGEST_TERM < max(map(len, terms), default=0):
+    if bytes(LONGEST_TERM) in letter_tags.tobytes():
         terms = [term[:LONGEST_TERM] for term in terms]
-    return Words(letters, terms, edge_tags.take(kept).tolist(), firsts, afters, text)
+    return Words(letters, terms, edge_tags[kept].tolist(), firsts, afters, text, [], [])
 
 
 def content_words(letters: Letters, model: Model) -> Words:
@@ -102,22 +112,28 @@ def content_words(letters: Letters, model: Model) -> Words:
     context = letters.context or model.network.read(letters.symbols)
     words = written_words(letters, model.network.tag(context, letters.spaces))
     terms, lemmas_of = words.terms, model.verbs.lemmas
+    stop_words = []
     for word, tag in enumerate(words.tags):
         if tag == tags.NOUN:
             continue
-        if tag == tags.VERB or tag == tags.AUXILIARY:
+        if tag in _VERB_TAGS:
             lemmas = lemmas_of(terms[word])
             if len(lemmas) == 1:
                 [terms[word]] = lemmas
             else:
-                scores = model.verbs.weigh(lemmas, terms[max(word - len(CUE_WEIGHTS), 0) : word])
+                scores = model.verbs.weigh(lemmas, words.cues(word))
                 terms[word] = max(scores, key=scores.__getitem__)
-        elif tag == tags.NUMBER or tag == tags.NUMERAL:
+        elif tag in _AMOUNT_TAGS:
             _spell_amount(words, word)
         elif tag == tags.HANJA_NOUN:
             reading = terms[word] = model.hanja.read(terms[word])
             first = words.firsts[word]
             words.sounds = words.sounds[:first] + reading + words.sounds[first + len(reading) :]
+            continue
+        if terms[word] in STOP_WORDS:
+            stop_words.append(word)
+    for word in reversed(stop_words):
+        del terms[word], words.tags[word], words.firsts[word], words.afters[word]
     return words
 
 
@@ -135,6 +151,3 @@ def _spell_amount(words: Words, word: int) -> None:
         words.merge(word, word + count, digits, tags.NUMBER)
     else:
         words.terms[word] = words.terms[word].replace(",", "")
-
-
-_AMOUNT_TAGS = (tags.NUMBER, tags.NUMERAL)
