@@ -15,11 +15,12 @@ from pathlib import Path
 from statistics import mean, median
 
 import ahocorasick
-from corpora import noisy, texts
+from corpora import texts
 from peers import KiwiTokenizer, MecabTokenizer, kiwi
 from report import median_seconds, print_table
 
 from whoosh_ko import KoreanAnalyzer, space
+from whoosh_ko.demo.datasets import noisy
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 from whoosh_ko.korean.model import bundled_model
 

@@ -1,21 +1,20 @@
-"""Reads the measuring data, and spoils its spacing on request."""
+"""Reads the measuring data."""
 
-import json
+import lzma
 import random
-import re
+from itertools import cycle, islice
 from pathlib import Path
 
-_GAP = re.compile("(?<=[가-힣])( ?)(?=[가-힣])")
-
-
-def noisy(text: str, chance: random.Random) -> str:
-    return _GAP.sub(lambda gap: " " if chance.random() < (0.5 if gap[1] else 0.15) else "", text)
-
-
-def records(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+from whoosh_ko.demo.sources import read_documents
 
 
 def texts(data: Path, name: str, kind: str = "corpus") -> list[str]:
-    return [record["text"] for record in records(data / "retrieval" / name / f"{kind}.jsonl")]
+    return [document.text for document in read_documents(data / "retrieval" / name / f"{kind}.jsonl")]
+
+
+def paragraphs(data: Path, count: int) -> list[str]:
+    """Lines of 100 or more characters in seeded order, repeated if there are too few."""
+    files = (lzma.decompress(path.read_bytes()).decode() for path in sorted(data.glob("train/*.txt.xz")))
+    lines = [line for text in files for line in text.split("\n") if len(line) >= 100]
+    random.Random(0).shuffle(lines)
+    return list(islice(cycle(lines), count))

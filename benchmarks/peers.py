@@ -1,11 +1,15 @@
-"""MeCab-ko and Kiwi as Whoosh tokenizers: content words and compound parts, with positions and offsets."""
+"""MeCab-ko, Kiwi and Nori as Whoosh tokenizers: content words and compound parts, with positions and offsets."""
 
+import subprocess
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 import kiwipiepy
 import mecab_ko
 from whoosh.analysis import Token, Tokenizer
+
+from whoosh_ko.stream import FastToken
 
 _CONTENT = frozenset(["NNG", "NNP", "NNB", "NNBC", "NR", "NP", "VV", "VA", "XR", "MAG", "SL", "SH", "SN"])
 
@@ -20,9 +24,34 @@ def kiwi() -> kiwipiepy.Kiwi:
     return kiwipiepy.Kiwi(num_workers=1)
 
 
+def lucene_command(*arguments: str) -> list[str]:
+    """Needs a JDK and Debian's liblucene8-java."""
+    jars = [
+        next(Path("/usr/share/java").glob(f"lucene-{name}-8*.jar"))
+        for name in ("core", "analyzers-common", "analyzers-nori")
+    ]
+    source = Path(__file__).parent / "NoriPeer.java"
+    return ["java", "-Dfile.encoding=UTF-8", "-cp", ":".join(map(str, jars)), str(source), *arguments]
+
+
+@cache
+def nori() -> subprocess.Popen[str]:
+    return subprocess.Popen(
+        lucene_command("tokenize"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+    )
+
+
+class NoriTokenizer(Tokenizer):
+    def __call__(self, value: str, **options: object) -> Iterator[Token]:
+        print(*value.split(), file=nori().stdin, flush=True)
+        token = FastToken(**options)
+        for token.pos, token.text in enumerate(nori().stdout.readline().split()):
+            yield token
+
+
 class MecabTokenizer(Tokenizer):
     def __call__(self, value: str, **options: object) -> Iterator[Token]:
-        token, position, end = Token(**options), 0, 0
+        token, position, end = FastToken(**options), 0, 0
         for row in mecab().parse(value).split("\n")[:-2]:
             surface, _, features = row.partition("\t")
             start = value.find(surface, end)
@@ -49,7 +78,7 @@ class MecabTokenizer(Tokenizer):
 
 class KiwiTokenizer(Tokenizer):
     def __call__(self, value: str, **options: object) -> Iterator[Token]:
-        token = Token(**options)
+        token = FastToken(**options)
         words = (word for word in kiwi().tokenize(value) if word.tag.partition("-")[0] in _CONTENT)
         for token.pos, word in enumerate(words):
             token.text, token.startchar, token.endchar = word.form.lower(), word.start, word.end

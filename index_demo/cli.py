@@ -1,7 +1,6 @@
 """The `whoosh-ko` command."""
 
 import io
-import json
 import sys
 from collections.abc import Iterator
 from itertools import groupby
@@ -11,17 +10,22 @@ from typing import Any
 
 import click
 from rich.progress import Progress
-from rich.text import Text
 from whoosh.index import IndexError as WhooshIndexError
 from whoosh.index import LockError
-from whoosh.searching import Searcher
 
 import whoosh_ko
+from whoosh_ko import UserDictionary
+from whoosh_ko.decoding import decode
 
-from . import searching, showcase, sources, store, terminal
-from .errors import InputError
+from . import datasets, harness, reports, searching, showcase, sources, store, terminal
 
 _PATH = click.Path(path_type=Path)
+_USER_DICTIONARY = click.option(
+    "--user-dictionary",
+    metavar="FILE",
+    callback=lambda _context, _option, path: None if path is None else UserDictionary(path),
+    help="Words, compounds and synonyms that overrule the model.",
+)
 
 
 class _Commands(click.Group):
@@ -34,7 +38,7 @@ class _Commands(click.Group):
             message = "another process is writing to this index; try again when it has finished"
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        except (InputError, whoosh_ko.ModelMismatchError, WhooshIndexError) as error:
+        except (whoosh_ko.InputError, whoosh_ko.ModelMismatchError, WhooshIndexError) as error:
             message = str(error)
         raise click.ClickException(terminal.printable(message))
 
@@ -57,7 +61,8 @@ def demo() -> None:
 @main.command()
 @click.argument("folder", metavar="INDEX", type=_PATH)
 @click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
-def index(folder: Path, paths: tuple[Path, ...]) -> None:
+@_USER_DICTIONARY
+def index(folder: Path, paths: tuple[Path, ...], user_dictionary: UserDictionary | None) -> None:
     """Build or update an index from files and folders.
 
     Reads .txt, .md and .jsonl (`id` or `_id`, `text`, and an optional `title`).
@@ -66,7 +71,10 @@ def index(folder: Path, paths: tuple[Path, ...]) -> None:
     """
     files = sources.find_files(paths)
     console = terminal.console(stderr=True)
-    with store.index_to_fill(folder) as target, Progress(console=console, transient=True) as progress:
+    with (
+        store.index_to_fill(folder, user_dictionary) as target,
+        Progress(console=console, transient=True) as progress,
+    ):
         task = progress.add_task("Indexing", total=sum(path.stat().st_size for path in files))
 
         def documents() -> Iterator[sources.Document]:
@@ -92,7 +100,7 @@ def search(folder: Path, words: tuple[str, ...], limit: int, as_json: bool) -> N
     """
     with store.open_index(folder).searcher() as searcher:
         for query in [" ".join(words)] if words else _typed_queries():
-            _print_answer(searcher, query, limit, as_json)
+            reports.print_answer(searching.search(searcher, query, limit), as_json=as_json)
 
 
 def _typed_queries() -> Iterator[str]:
@@ -105,23 +113,34 @@ def _typed_queries() -> Iterator[str]:
             yield line.strip()
 
 
-def _print_answer(searcher: Searcher, query: str, limit: int, as_json: bool) -> None:
-    answer = searching.search(searcher, query, limit)
-    if as_json:
-        for hit in answer.hits:
-            click.echo(terminal.escape_json(json.dumps(hit._asdict(), ensure_ascii=False)))
-        return
-    console = terminal.console()
-    for rank, hit in enumerate(answer.hits, 1):
-        heading = Text.assemble(
-            f"{rank}. ",
-            (terminal.printable(f"{hit.title} ".lstrip()), "bold cyan"),
-            (terminal.printable(f"({hit.id}, score {hit.score:.2f})"), "dim"),
-        )
-        console.print(
-            heading, "\n   ", hit.marked_snippet(brackets=not console.color_system), sep="", soft_wrap=True
-        )
-    console.print(f"{len(answer.hits)} of {answer.total:,} hits." if answer.total else "No hits.")
+@main.command()
+@click.argument("folder", metavar="DATASET", type=_PATH)
+@click.option("--noisy", is_flag=True, help="Spoil the spacing of documents and queries first.")
+@click.option("--queries", "most_queries", type=click.IntRange(1), help="Ask a fixed sample of this many.")
+@click.option("--worst", default=0, type=click.IntRange(0), help="List this many of the worst queries.")
+@_USER_DICTIONARY
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+def evaluate(
+    folder: Path,
+    noisy: bool,
+    most_queries: int | None,
+    worst: int,
+    user_dictionary: UserDictionary | None,
+    as_json: bool,
+) -> None:
+    """Measure ranking on a test collection, beside stock Whoosh.
+
+    DATASET has BEIR's layout: corpus.jsonl, queries.jsonl, and qrels.tsv or qrels/test.tsv.
+
+    Example: whoosh-ko evaluate my-dataset --noisy --worst 5
+    """
+    dataset = datasets.read_dataset(folder)
+    dataset = dataset.sampled(most_queries) if most_queries else dataset
+    dataset = dataset.with_noisy_spacing() if noisy else dataset
+    engines = harness.korean_engine(user_dictionary), harness.stock_engine()
+    with terminal.console(stderr=True).status("Indexing and searching"):
+        runs = {engine.name: harness.evaluate(engine, dataset) for engine in engines}
+    reports.print_evaluation(runs, dataset, worst, as_json=as_json)
 
 
 @main.command()
@@ -147,7 +166,7 @@ def space(path: Path | None) -> None:
     Example: echo 먹는데이가아파요 | whoosh-ko space
     """
     if path is None or str(path) == "-":
-        text = sources.decode(sys.stdin.buffer.read(), "standard input")
+        text = decode(sys.stdin.buffer.read(), "standard input")
     else:
         text = sources.read_text(path)
     spaced = whoosh_ko.space(text)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from rich.text import Text
 from whoosh.highlight import Formatter, Fragment
-from whoosh.qparser import QueryParser
+from whoosh.qparser import OrGroup
 from whoosh.searching import Hit, Searcher
 
-from whoosh_ko import KoreanHighlighter
+from whoosh_ko import InputError, KoreanHighlighter, KoreanParser
 
 from .store import BODY
 from .terminal import marked
@@ -29,12 +29,19 @@ class Found(NamedTuple):
 class Answer(NamedTuple):
     hits: list[Found]
     total: int
+    is_partial: bool  # no document had every word
 
 
 def search(searcher: Searcher, text: str, limit: int) -> Answer:
-    results = searcher.search(QueryParser(BODY, searcher.schema).parse(text), limit=limit)
+    query = KoreanParser(BODY, searcher.schema).parse(text)
+    if query.error:
+        raise InputError(str(query.error))
+    results = searcher.search(query, limit=limit)
+    is_partial = results.is_empty()
+    if is_partial:
+        results = searcher.search(KoreanParser(BODY, searcher.schema, group=OrGroup).parse(text), limit=limit)
     results.highlighter = KoreanHighlighter(formatter=_SpanFormatter())
-    return Answer([_found(hit) for hit in results], len(results))
+    return Answer([_found(hit) for hit in results], len(results), is_partial and not results.is_empty())
 
 
 def _found(hit: Hit) -> Found:

@@ -1,18 +1,19 @@
 """The demo: the same queries on the sample corpus, with stock Whoosh and with whoosh-ko."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
-from whoosh import index
 from whoosh.fields import TEXT
 from whoosh.qparser import QueryParser
 
+from whoosh_ko import KoreanText
+
+from .harness import searcher_over
 from .searching import search
 from .sources import read_documents
-from .store import BODY, add_documents, make_schema
+from .store import BODY
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 QUERIES = {
@@ -30,27 +31,19 @@ QUERIES = {
 
 def run_demo(console: Console) -> None:
     documents = list(read_documents(SAMPLE))
-    with TemporaryDirectory() as folder:
-        ours = index.create_in(folder, make_schema(), "ours")
-        stock = index.create_in(folder, make_schema(TEXT()), "stock")
-        add_documents(ours, documents)
-        add_documents(stock, documents)
-        console.print(
-            f"Indexed {len(documents)} sample documents twice: with stock Whoosh and with whoosh-ko.\n"
-        )
-        with ours.searcher() as our_searcher, stock.searcher() as stock_searcher:
-            for query, point in QUERIES.items():
-                stock_hits = stock_searcher.search(QueryParser(BODY, stock.schema).parse(query), limit=None)
-                our_hits = search(our_searcher, query, len(documents)).hits
-                table = Table(
-                    title=f"{query}: {point}", title_justify="left", title_style="bold", expand=True
+    with searcher_over(documents, KoreanText()) as ours, searcher_over(documents, TEXT()) as stock:
+        console.print(f"Indexed {len(documents)} sample documents with stock Whoosh and with whoosh-ko.\n")
+        for query, point in QUERIES.items():
+            stock_hits = stock.search(QueryParser(BODY, stock.schema).parse(query), limit=None)
+            our_hits = search(ours, query, len(documents)).hits
+            snippets = [
+                Text.assemble(
+                    (f"{hit.title}: ", "cyan"), hit.marked_snippet(brackets=not console.color_system)
                 )
-                table.add_column(f"stock Whoosh: {len(stock_hits)}", ratio=1)
-                table.add_column(f"whoosh-ko: {len(our_hits)}", ratio=3, overflow="fold")
-                brackets = not console.color_system
-                snippets = (
-                    Text.assemble((f"{hit.title}: ", "cyan"), hit.marked_snippet(brackets=brackets))
-                    for hit in our_hits
-                )
-                table.add_row("\n".join(hit["title"] for hit in stock_hits), Text("\n").join(snippets))
-                console.print(table)
+                for hit in our_hits
+            ]
+            table = Table(title=f"{query}: {point}", title_justify="left", title_style="bold", expand=True)
+            table.add_column(f"stock Whoosh: {len(stock_hits)}", ratio=1)
+            table.add_column(f"whoosh-ko: {len(our_hits)}", ratio=3, overflow="fold")
+            table.add_row("\n".join(hit["title"] for hit in stock_hits), Text("\n").join(snippets))
+            console.print(table)

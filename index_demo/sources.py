@@ -7,14 +7,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bs4 import UnicodeDammit
-
-from .errors import InputError
+from whoosh_ko import InputError
+from whoosh_ko.decoding import decode
 
 LARGEST_FILE = 1 << 30
 LONGEST_ID = 4096
 _SUFFIXES = (".txt", ".md", ".jsonl")
-_ENCODINGS = ["utf-8", "cp949"]
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _MARKDOWN_TITLE = re.compile(r"\s*# +(.+)").match
 _SURROGATES = re.compile("[\ud800-\udfff]")
@@ -64,25 +62,21 @@ def read_documents(path: Path) -> Iterator[Document]:
     return iter([Document(_storable(str(path.resolve())), _storable(title), text, str(path))])
 
 
+def with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
+    origins: dict[str, str] = {}
+    for document in documents:
+        if document.id in origins:
+            raise InputError(
+                f"{document.origin}: the id {document.id!r} is also used in {origins[document.id]}"
+            )
+        origins[document.id] = document.origin
+        yield document
+
+
 def read_text(path: Path) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{path}: larger than the limit of {LARGEST_FILE >> 30} GiB; split it")
     return decode(path.read_bytes(), str(path))
-
-
-def decode(data: bytes, origin: str) -> str:
-    if not data:
-        return ""
-    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
-    text = decoded.unicode_markup or ""
-    if (
-        not str(decoded.original_encoding).startswith(("utf", "cp949"))
-        or decoded.contains_replacement_characters
-    ):
-        raise InputError(f"{origin}: damaged, or not text in UTF-8, UTF-16 or CP949")
-    if "\0" in text:
-        raise InputError(f"{origin}: holds NUL bytes, so it is binary or UTF-16 without a byte order mark")
-    return text
 
 
 def _records(text: str, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -6,19 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from whoosh import index
-from whoosh.fields import ID, STORED, TEXT, FieldType, Schema
+from whoosh.fields import ID, STORED, FieldType, Schema
 
-from whoosh_ko import KoreanAnalyzer
+from whoosh_ko import InputError, KoreanText, UserDictionary
 
-from .errors import InputError
-from .sources import Document
+from .sources import Document, with_unique_ids
 
 BODY = "body"
 
 
 def make_schema(body: FieldType | None = None) -> Schema:
     """Title and text are searched as one field, and stored apart."""
-    body = TEXT(analyzer=KoreanAnalyzer()) if body is None else body
+    body = KoreanText() if body is None else body
     return Schema(id=ID(stored=True, unique=True), title=STORED, text=STORED, body=body)
 
 
@@ -32,17 +31,20 @@ def open_index(folder: Path) -> index.Index:
 
 
 @contextmanager
-def index_to_fill(folder: Path) -> Iterator[index.Index]:
+def index_to_fill(folder: Path, user_dictionary: UserDictionary | None = None) -> Iterator[index.Index]:
     """Opens the index, or creates one in a new or empty folder and takes it back if filling it fails."""
     existed = folder.exists()
     if existed and not (folder.is_dir() and not any(folder.iterdir())):
         if not folder.is_dir() or not index.exists_in(str(folder)):
             raise InputError(f"{folder}: exists and is not an index; name a new or empty folder")
-        yield open_index(folder)
+        opened = open_index(folder)
+        if user_dictionary and user_dictionary != opened.schema[BODY].analyzer[-1].user_dictionary:
+            raise InputError(f"{folder}: was built with another user dictionary; name a new folder")
+        yield opened
         return
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        yield index.create_in(str(folder), make_schema())
+        yield index.create_in(str(folder), make_schema(KoreanText(user_dictionary=user_dictionary)))
     except index.LockError:
         raise
     except BaseException:
@@ -54,15 +56,11 @@ def index_to_fill(folder: Path) -> Iterator[index.Index]:
 
 def add_documents(target: index.Index, documents: Iterable[Document]) -> int:
     """Replaces documents that have the same id. Commits all of them or none."""
-    origins: dict[str, str] = {}
+    count = 0
     with target.writer() as writer, target.searcher() as searcher:
-        for document in documents:
-            if document.id in origins:
-                raise InputError(
-                    f"{document.origin}: the id {document.id!r} is also used in {origins[document.id]}"
-                )
-            origins[document.id] = document.origin
+        for document in with_unique_ids(documents):
             writer.delete_by_term("id", document.id, searcher)
             body = f"{document.title}\n\n{document.text}"
             writer.add_document(id=document.id, title=document.title, text=document.text, body=body)
-    return len(origins)
+            count += 1
+    return count

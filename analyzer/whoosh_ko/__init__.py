@@ -1,17 +1,24 @@
 """Korean search for Whoosh."""
 
 from .analysis import CompoundFilter, KoreanAnalyzer, KoreanTokenizer, ParticleFilter, SpacingFilter
-from .errors import ModelMismatchError
+from .errors import InputError, ModelMismatchError
+from .fields import KoreanText
 from .highlighting import KoreanHighlighter
 from .korean.respace import space
+from .search.parser import KoreanParser
+from .user_dictionary import UserDictionary
 
 __all__ = [
     "CompoundFilter",
+    "InputError",
     "KoreanAnalyzer",
     "KoreanHighlighter",
+    "KoreanParser",
+    "KoreanText",
     "KoreanTokenizer",
     "ModelMismatchError",
     "ParticleFilter",
     "SpacingFilter",
+    "UserDictionary",
     "space",
 ]

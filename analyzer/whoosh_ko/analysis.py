@@ -14,6 +14,7 @@ from .korean.normalize import normalize
 from .korean.words import content_words
 from .public import public
 from .stream import Block, BlockStream, FastToken, as_letters, as_words
+from .user_dictionary import UserDictionary, UserDictionarySource
 
 
 @public
@@ -34,7 +35,7 @@ class KoreanTokenizer(Tokenizer):
         return iter([token])
 
 
-class _ModelFilter(Filter):
+class ModelFilter(Filter):
     """Remembers which model it was made with, because an index keeps the filter but not the model."""
 
     def __init__(self) -> None:
@@ -53,7 +54,7 @@ class _ModelFilter(Filter):
 
 
 @public
-class SpacingFilter(_ModelFilter):
+class SpacingFilter(ModelFilter):
     """Inserts missing spaces and removes wrong ones: 먹는데이가아파요 → 먹는데, 이가, 아파요."""
 
     def _change(self, block: Block) -> Block:
@@ -63,7 +64,7 @@ class SpacingFilter(_ModelFilter):
 
 
 @public
-class ParticleFilter(_ModelFilter):
+class ParticleFilter(ModelFilter):
     """Keeps content words: 학교에서는 → 학교, and 길을 걸었다 → 길, 걷다."""
 
     def _change(self, block: Block) -> Block:
@@ -71,15 +72,21 @@ class ParticleFilter(_ModelFilter):
 
 
 @public
-class CompoundFilter(_ModelFilter):
+class CompoundFilter(ModelFilter):
     """Gives a compound the same terms in any spacing: 정보 검색 → 정보검색, 정보, 검색."""
+
+    def __init__(self, user_dictionary: UserDictionarySource | None = None) -> None:
+        super().__init__()
+        if not (user_dictionary is None or isinstance(user_dictionary, UserDictionary)):
+            user_dictionary = UserDictionary(user_dictionary)
+        self.user_dictionary = user_dictionary
 
     def _change(self, block: Block) -> Block:
         words = as_words(block)
-        find_compounds(words, bundled_model())
+        find_compounds(words, bundled_model(), self.user_dictionary.words if self.user_dictionary else None)
         return words
 
 
-def KoreanAnalyzer() -> CompositeAnalyzer:
-    """The whole chain, for `TEXT(analyzer=KoreanAnalyzer())`."""
-    return KoreanTokenizer() | SpacingFilter() | ParticleFilter() | CompoundFilter()
+def KoreanAnalyzer(*, user_dictionary: UserDictionarySource | None = None) -> CompositeAnalyzer:
+    """The whole chain, for `TEXT(analyzer=KoreanAnalyzer())`. `user_dictionary` is a path or a list of lines."""
+    return KoreanTokenizer() | SpacingFilter() | ParticleFilter() | CompoundFilter(user_dictionary)

@@ -4,6 +4,11 @@ from .public import public
 
 
 @public
+class InputError(ValueError):
+    """A file or value that the user gave is unusable. The message names it and the cause."""
+
+
+@public
 class ModelMismatchError(RuntimeError):
     """An index was built with another model, whose terms would not match this one's."""
 

@@ -6,13 +6,12 @@ from itertools import accumulate, islice, pairwise
 
 from whoosh.analysis import Token
 
-from .korean import scripts, tags
+from .korean import tags
 from .korean.letters import read_letters
 from .korean.words import Words
 from .stream import Block, BlockStream, as_words
 
 _TOKENS_A_BLOCK = 1024
-_TAG_OF_SCRIPT = {scripts.HANGUL: tags.NOUN, scripts.DIGIT: tags.NUMBER}
 
 
 def transform_plain(tokens: Iterable[Token], change: Callable[[Block], Block]) -> Iterator[Token]:
@@ -55,14 +54,14 @@ def _between(before: Token, token: Token) -> str:
 
 def _as_words(text: str, starts: list[int], ends: list[int], batch: list[Token]) -> Words:
     letters = read_letters(text)
-    words = Words(letters, [], [], [], [], letters.text, [], [])
+    words = Words(letters, [], [], [], [], letters.text, [], [], {})
     firsts, afters = (letters.starts[1:-1].searchsorted([starts, ends]) + 1).tolist()
     for token, first, after in zip(batch, firsts, afters, strict=True):
         if first < after:
             is_as_read = token.text == letters.text[first:after]
             words.terms.append(token.text)
             words.tags.append(
-                _TAG_OF_SCRIPT.get(letters.scripts[first], tags.FOREIGN) if is_as_read else tags.MODIFIER
+                tags.TAG_OF_SCRIPT.get(letters.scripts[first], tags.FOREIGN) if is_as_read else tags.MODIFIER
             )
             words.firsts.append(first)
             words.afters.append(after)

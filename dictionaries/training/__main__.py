@@ -47,7 +47,7 @@ log = logging.getLogger(__name__)
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--cache", default="build/morphemes", show_default=True, type=click.Path(path_type=Path))
-@click.option("--epochs", default=3, show_default=True)
+@click.option("--epochs", default=2, show_default=True)
 def main(corpus: Path, out: Path, cache: Path, epochs: int) -> None:
     """Train a model on the .txt and .txt.xz files in CORPUS, and write it to OUT."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")

@@ -11,7 +11,8 @@ from whoosh_ko.korean import scripts, tags
 from .labels import UNKNOWN_TAG, LabelledLine
 
 _LETTERS_A_ROUND = 1_000_000
-_QUERY_LINES = 0.12
+_QUERY_LINES = 0.15
+_CARELESS_QUERY_LINES = 0.04
 _LINES_WITH_NEW_NOUNS = 0.2
 _LONGEST_NEW_NOUN = 6
 _HANGUL_RUNS = re.compile("[가-힣]+").findall
@@ -89,7 +90,7 @@ class Sampler:
             letters = self._letters.select(places)
             kind_of_line = np.repeat(self._random.random(len(lengths)), lengths)
             self._swap_nouns(letters, np.repeat(self._chance(len(lengths), _LINES_WITH_NEW_NOUNS), lengths))
-            yield self._cut(letters, kind_of_line < _QUERY_LINES)
+            yield self._cut(letters, kind_of_line < _QUERY_LINES, kind_of_line < _CARELESS_QUERY_LINES)
 
     def written_spaces(self, letters: Letters) -> np.ndarray:
         """Spaces as the tagger may get them: a matter of taste between nouns, and now and then wrong."""
@@ -117,13 +118,14 @@ class Sampler:
             places = starts[(lengths == length) & (finals == final)]
             letters.symbols[places[:, None] + np.arange(length)] = self._random.choice(nouns, len(places))
 
-    def _cut(self, letters: Letters, is_query: np.ndarray) -> Letters:
+    def _cut(self, letters: Letters, is_query: np.ndarray, is_careless: np.ndarray) -> Letters:
         """Cuts query lines into a few words each, often without the last particle; runs other lines together."""
         count = len(is_query)
         is_edge = letters.symbols == scripts.EDGE
-        cuts = is_edge | (is_query & letters.spaces & self._chance(count, 0.5))
+        # The stock parser hands over the pieces of a badly spaced query one at a time.
+        cuts = is_edge | (is_query & self._chance(count, np.where(letters.spaces, 0.5, 0.15 * is_careless)))
         word = letters.spaces.cumsum()
-        bare_words = word[cuts & is_query & self._chance(count, 0.6)] - 1
+        bare_words = word[cuts & letters.spaces & is_query & self._chance(count, 0.6)] - 1
         is_particle = (_word_tags(letters.tags) == tags.DROPPED) & ~letters.spaces
         is_content = (letters.tags != tags.DROPPED) & (letters.tags != UNKNOWN_TAG)
         last_content = np.maximum.reduceat(np.arange(count) * is_content, np.flatnonzero(letters.spaces))
@@ -138,6 +140,7 @@ class Sampler:
         is_new_edge[copies.cumsum()[kept] - 1] = False
         result.symbols[is_new_edge] = scripts.EDGE
         result.tags[is_new_edge] = UNKNOWN_TAG
+        result.spaces[is_new_edge | np.roll(is_new_edge, 1)] = True
         return result
 
 

@@ -1,22 +1,27 @@
 """Splits compounds into their parts, and stacks each whole on its first part."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 
 from .model import Model
 from .nouns import SHORTEST_PART
-from .tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER
+from .tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
+from .user_words import UserWords
 from .words import Words
 
-_NOUN_TAGS = (NOUN, HANJA_NOUN)
-_COUNTER_TAGS = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN)
+_NOUN_TAGS = (NOUN, HANJA_NOUN, USER_WORD)
+_COUNTER_TAGS = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN, USER_WORD)
 _LONGEST_COUNTER = 2
 # s24 and 20kg are two words; a longer mixture such as h1n1 is a name.
 _NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?").fullmatch
 
 
-def find_compounds(words: Words, model: Model) -> None:
+def find_compounds(words: Words, model: Model, user_words: UserWords | None = None) -> None:
+    extras = user_words.apply(words, model) if user_words else []
     _split_words(words, model)
+    words.stacked += [
+        (first, -after, bisect_right(words.firsts, first) - 1, term) for first, after, term in extras
+    ]
     _merge_listed(words, model)
     words.stacked = [*{*words.stacked}]
 
@@ -27,15 +32,21 @@ def _split_words(words: Words, model: Model) -> None:
         if tag == NOUN or tag == HANJA_NOUN:
             if len(term := terms[word]) > SHORTEST_PART and (noun := parts_of(term)):
                 first = words.firsts[word]
+                if noun.has_particle and tag == NOUN:
+                    term = terms[word] = term[:-1]
+                    words.afters[word] -= 1
+                    noun = parts_of(term) or noun
                 if noun.cuts:
                     stack((first, -words.afters[word], word, term))
                     words.split(word, noun.cuts)
                     noun = parts_of(terms[word])
                 for start, end in noun.stems if noun else ():
                     stack((first + start, -first - end, word, term[start:end]))
+                    if tag == HANJA_NOUN:
+                        stack((first + start, -first - end, word, words.surface(word)[start:end]))
             if tag == HANJA_NOUN and (written := words.surface(word)[: len(terms[word])]) != terms[word]:
                 stack((words.firsts[word], -words.afters[word], word, written))
-        elif tag >= NUMBER:
+        elif NUMBER <= tag <= FOREIGN:
             _bind_number(words, word)
 
 
@@ -50,7 +61,7 @@ def _bind_number(words: Words, word: int) -> None:
         if next_tag in _COUNTER_TAGS if tags[word] == NUMBER else next_tag == NUMBER:
             pair = words.firsts[word], -words.afters[word + 1], word, terms[word] + terms[word + 1]
             words.stacked.append(pair)
-            if next_tag != NOUN or len(terms[word + 1]) <= _LONGEST_COUNTER:
+            if next_tag not in _NOUN_TAGS or len(terms[word + 1]) <= _LONGEST_COUNTER:
                 words.required.append(pair)
 
 

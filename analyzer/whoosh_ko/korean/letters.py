@@ -34,12 +34,20 @@ class Letters:
     text: str
     symbols: np.ndarray
     scripts: np.ndarray
+    written_spaces: np.ndarray
     spaces: np.ndarray
     starts: np.ndarray  # in the original text
     ends: np.ndarray
     line_starts: list[int]  # of every line but the first
     addresses: list[list[int]]  # the first letter of each URL or e-mail address, and the letter after it
     context: Context | None = None
+
+    def forget_spaces(self) -> None:
+        """Drops the spaces beside Hangul, which are a matter of taste."""
+        is_hangul = self.scripts == scripts.HANGUL
+        is_edge = self.scripts == scripts.EDGE
+        self.spaces[1:-1] &= is_edge[1:] | is_edge[:-1] | ~(is_hangul[1:] | is_hangul[:-1])
+        self.line_starts = []
 
 
 def read_letters(original: str, offset: int = 0) -> Letters:
@@ -61,12 +69,14 @@ def read_letters(original: str, offset: int = 0) -> Letters:
         ends = np.array([0, *old_ends, len(original)]).take(places) + offset
     else:
         starts, ends = places + (offset - 1), places + offset if offset else places
+    spaces = scripts.of_pairs(_IS_SPACED, script).take(gaps)
     addresses = _find_addresses(normal)
     return Letters(
         str(codes.data, "utf-32", "surrogatepass"),
         scripts.SYMBOL_OF.take(codes, mode="clip"),
         script[1:].take(places),
-        scripts.of_pairs(_IS_SPACED, script).take(gaps),
+        spaces,
+        spaces,
         starts,
         ends,
         sorted(set(places.searchsorted(breaks).tolist())) if breaks else [],

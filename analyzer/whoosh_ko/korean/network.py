@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 NGRAM_SIZES = (1, 2, 3, 4)
-WINDOW = 5
-LETTERS_BEFORE = 3
+WINDOW = 7
+LETTERS_BEFORE = 4
 # Shifting a multiplier left pushes the later symbols of four packed ones out of the product.
 _MULTIPLIERS = np.array(
     [[(0x9E3779B97F4A7C15 * (2 * size + 1) << 16 * (4 - size)) % 2**64] for size in NGRAM_SIZES], np.uint64
 )
 _SHIFTS = {1 << bits: np.array(64 - bits, np.uint64) for bits in range(1, 32)}
 # BLAS starts threads for larger products, which costs more than it gains at this size.
-_TILE = 192
+_TILE = 144
 _ZEROS = np.zeros(1 << 16, np.float32)
 _SPACE_BITS = np.array([1, 2, 4, 8], np.uint8)
 SPACE_PATTERNS = 16

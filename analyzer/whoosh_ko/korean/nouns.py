@@ -9,6 +9,7 @@ import marisa_trie
 SHORTEST_PART = 2
 # A noun's level is the bit length of its count in the corpus.
 COMMON_LEVEL = 6
+_VERY_COMMON_LEVEL = 8
 _LONGEST_PART = 8
 _LONGEST_SPLIT_WORD = 40
 
@@ -19,6 +20,8 @@ class Noun(NamedTuple):
     cuts: tuple[int, ...] = ()
     # The spans of other words that should find it: 계약 in 계약서.
     stems: tuple[tuple[int, int], ...] = ()
+    # An unlisted word may be a noun and a particle that the tagger missed: 마트랑.
+    has_particle: bool = False
 
     def pack(self) -> bytes:
         return bytes(
@@ -49,12 +52,17 @@ class Nouns:
     def parts(self, word: str) -> Noun | None:
         """None for a word that neither divides nor has a stem."""
         noun = self.describe(word)
-        return noun if noun.cuts or noun.stems else None
+        return noun if noun.cuts or noun.stems or noun.has_particle else None
 
     def describe(self, word: str) -> Noun:
         """The word's entry, or a guess from the common nouns inside it."""
         if listed := self.get(word):
             return listed
+        if len(word) > SHORTEST_PART and _is_particle_after(word[-2], word[-1]):
+            # A name may end the same way (김지은), so a short noun must be common.
+            is_short = len(word) == SHORTEST_PART + 1
+            if self.level(word[:-1]) >= (_VERY_COMMON_LEVEL if is_short else 1):
+                return Noun(has_particle=True)
         cuts = cover_with_nouns(word, self.level)
         if cuts and not ends_in_suffix(word, cuts, self.level):
             return Noun(cuts=cuts)
@@ -62,6 +70,11 @@ class Nouns:
         if len(stem) >= SHORTEST_PART and f"-{word[-1]}" in self._trie and self.level(stem) >= COMMON_LEVEL:
             return Noun(stems=((0, len(stem)),))
         return Noun()
+
+
+def _is_particle_after(syllable: str, last: str) -> bool:
+    has_final = (ord(syllable) - ord("가")) % 28
+    return last in ("은을이과의에도만" if has_final else "는를가와랑로의에도만")
 
 
 def ends_in_suffix(word: str, cuts: tuple[int, ...], level_of: Callable[[str], int]) -> bool:

@@ -28,7 +28,7 @@ def _curl_quotes(line: str) -> str:
 def _respaced(line: str) -> Iterator[str]:
     copied, ends_in_hangul = 0, -1
     for letters in read_blocks(_curl_quotes(line)):
-        written = letters.spaces
+        written = letters.written_spaces
         bundled_model().spacer.correct(letters)
         # A line too long for one block is cut at a sure space.
         if letters.starts[1] == ends_in_hangul and letters.scripts[1] == scripts.HANGUL:

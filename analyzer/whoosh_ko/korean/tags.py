@@ -1,5 +1,7 @@
 """What the tagger says of each letter. A word is a first letter's tag, then INSIDE."""
 
+from . import scripts
+
 INSIDE = 0
 DROPPED = 1  # particles, endings and punctuation
 NOUN = 2
@@ -14,3 +16,8 @@ PREDICTED_TAGS = 8
 NUMBER = 8
 FOREIGN = 9
 HANJA_NOUN = 10
+
+USER_WORD = 11
+
+# For a word that the tagger has not seen.
+TAG_OF_SCRIPT = {scripts.HANGUL: NOUN, scripts.HANJA: HANJA_NOUN, scripts.DIGIT: NUMBER}

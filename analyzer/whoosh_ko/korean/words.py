@@ -38,6 +38,8 @@ class Words:
     # Terms that share a word's position. A query that has a required one finds nothing without it.
     stacked: list[Term]
     required: list[Term]
+    # By first letter, what a user dictionary turns a word into where that is more than one term.
+    alternatives: dict[int, tuple[str, ...]]
 
     def surface(self, word: int) -> str:
         return self.letters.text[self.firsts[word] : self.afters[word]]
@@ -104,7 +106,7 @@ def written_words(letters: Letters, predicted_tags: np.ndarray | int = tags.INSI
     terms = [text[first:after] for first, after in zip(firsts, afters, strict=True)]
     if bytes(LONGEST_TERM) in letter_tags.tobytes():
         terms = [term[:LONGEST_TERM] for term in terms]
-    return Words(letters, terms, edge_tags[kept].tolist(), firsts, afters, text, [], [])
+    return Words(letters, terms, edge_tags[kept].tolist(), firsts, afters, text, [], [], {})
 
 
 def content_words(letters: Letters, model: Model) -> Words:

@@ -1,0 +1,80 @@
+"""The field type that ranks Korean best."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from whoosh.analysis import Analyzer, Token
+from whoosh.fields import TEXT
+from whoosh.formats import Characters, Positions
+
+from .analysis import KoreanAnalyzer
+from .chain import KoreanChain
+from .korean.grams import LETTER_STEP, find_grams, gram_terms
+from .korean.words import Words
+from .public import public
+from .user_dictionary import UserDictionarySource
+
+# A term, how much it adds to the field's length, its weight and its encoded positions.
+Posting = tuple[bytes, int, float, bytes]
+
+
+@public
+class KoreanText(TEXT):
+    """`TEXT` with Korean analysis and syllable bigrams, which `KoreanParser` uses. It takes `TEXT`'s options."""
+
+    def __init__(
+        self,
+        analyzer: Analyzer | None = None,
+        *options: Any,
+        user_dictionary: UserDictionarySource | None = None,
+        **named_options: Any,
+    ) -> None:
+        if analyzer is None:
+            analyzer = KoreanAnalyzer(user_dictionary=user_dictionary)
+        elif user_dictionary is not None:
+            raise TypeError("give `user_dictionary` to the analyzer, or give no analyzer")
+        elif KoreanChain.of(analyzer) is None:
+            raise TypeError("KoreanText needs an analyzer that starts with KoreanTokenizer()")
+        super().__init__(analyzer, *options, **named_options)
+
+    def index(self, value: Any, **options: Any) -> Iterator[Posting]:
+        if not isinstance(value, str):
+            yield from super().index(value, **options)
+            return
+        chain = KoreanChain(self.analyzer)
+        grams: dict[bytes, list[int]] = defaultdict(list)
+        word_count = letter_count = 0
+
+        def note(words: Words) -> Words:
+            nonlocal word_count, letter_count
+            codes, positions = find_grams(words)
+            for term, position in zip(
+                gram_terms(codes), (positions + letter_count * LETTER_STEP).tolist(), strict=True
+            ):
+                grams[term].append(position)
+            word_count += len(words.terms)
+            letter_count += len(words.sounds)
+            return words
+
+        def analyse(text: str, **options: Any) -> Iterator[Token]:
+            return chain.tokens(text, note, **options)
+
+        terms = self.format.word_values(value, analyse, **{"mode": "index", **options})
+        postings = [(term.encode(), weight, encoded) for term, _, weight, encoded in terms]
+        boost = self.format.field_boost
+        postings += [(term, len(places) * boost, self._encode(places)) for term, places in grams.items()]
+        # Whoosh adds these up to the length. Stacked terms are not in it, and Whoosh cannot score a length of 0.
+        length = max(word_count, 1)
+        for term, weight, encoded in postings:
+            yield term, length, weight, encoded
+            length = 0
+
+    def _encode(self, positions: list[int]) -> bytes:
+        if isinstance(self.format, Characters):
+            encoded: bytes = self.format.encode([(position, 0, 0) for position in positions])
+        elif isinstance(self.format, Positions):
+            encoded = self.format.encode(positions)
+        else:
+            encoded = len(positions).to_bytes(4, "big")
+        return encoded

@@ -1,0 +1,1 @@
+"""All use of Whoosh's private API and file formats."""

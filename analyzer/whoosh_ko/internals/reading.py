@@ -1,0 +1,93 @@
+"""Reads whole posting lists and field lengths from a segment, a block at a time."""
+
+import io
+import pickle
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
+
+import numpy as np
+from whoosh.codec import whoosh3
+from whoosh.reading import IndexReader, SegmentReader, TermNotFound
+from whoosh.util.numeric import byte_to_length
+
+# A length of 0 is no length: Whoosh scores it as 1.
+LENGTH_OF_BYTE = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
+_MAGIC_SIZE = len(whoosh3.WHOOSH3_HEADER_MAGIC)
+
+
+def has_blocks(reader: IndexReader) -> bool:
+    """Whether the functions here can read it. A `BufferedWriter`'s memory segment has another form."""
+    return isinstance(reader, SegmentReader) and isinstance(reader._terms, whoosh3.W3TermsReader)
+
+
+def read_weights(reader: SegmentReader, field: str, term: bytes) -> tuple[np.ndarray, np.ndarray]:
+    """The documents that hold a term, deleted ones too, and its weight in each."""
+    gaps, weights, firsts, corrections = [], [], [], []
+    count = last_before = 0
+    for last, data in _blocks(reader, field, term):
+        block_gaps, block_weights, _ = _unpack(data)
+        gaps.append(block_gaps)
+        is_uniform = not isinstance(block_weights, tuple)
+        weights.append(
+            repeat(1.0 if block_weights is None else block_weights, len(block_gaps))
+            if is_uniform
+            else block_weights
+        )
+        firsts.append(count)
+        corrections.append(last_before)
+        count, last_before = count + len(block_gaps), last
+    documents = np.fromiter(chain.from_iterable(gaps), np.intp, count)
+    if len(firsts) > 1:
+        # Each block counts its first document from 0.
+        documents[firsts] -= corrections
+    return documents.cumsum(), np.fromiter(chain.from_iterable(weights), np.float64, count)
+
+
+def read_values(reader: SegmentReader, field: str, term: bytes, documents: np.ndarray) -> Iterator[bytes]:
+    """The term's encoded value in each of `documents`, which are sorted and all hold it."""
+    done = 0
+    for last, data in _blocks(reader, field, term):
+        if done == len(documents):
+            return
+        if documents[done] <= last:
+            gaps, _, values = _unpack(data)
+            wanted = documents[done : documents.searchsorted(last, "right")]
+            yield from map(values.__getitem__, np.cumsum(gaps).searchsorted(wanted).tolist())
+            done += len(wanted)
+
+
+def read_lengths(reader: SegmentReader, field: str) -> np.ndarray:
+    """Each document's length, as coarse as Whoosh keeps it."""
+    column = reader._perdoc._cached_reader(whoosh3._lenfield(field), whoosh3.LENGTHS_COLUMN)
+    stored = b"" if column is None else bytes(column._dbfile.get(column._basepos, column._count))
+    return LENGTH_OF_BYTE.take(np.frombuffer(stored.ljust(reader.doc_count_all(), b"\0"), np.uint8))
+
+
+def deleted_documents(reader: IndexReader) -> list[int]:
+    return list(reader._perdoc.deleted_docs()) if reader.has_deletions() else []
+
+
+def _blocks(reader: SegmentReader, field: str, term: bytes) -> Iterator[tuple[int, tuple[bytes, int]]]:
+    """Each block's last document, and its data with the level of compression."""
+    try:
+        offset = reader._terms.term_info(field, term).extent()[0] + _MAGIC_SIZE
+    except TermNotFound:
+        return
+    read = reader._terms._postfile.get
+    size = 0
+    # The last block's size is negative.
+    while size >= 0:
+        size = int.from_bytes(read(offset, 4), "big", signed=True)
+        block = io.BytesIO(read(offset + 4, abs(size)))
+        _, last, _, compression, _, _ = pickle.load(block)
+        yield last, (block.read(), compression)
+        offset += 4 + size
+
+
+def _unpack(
+    data: tuple[bytes, int],
+) -> tuple[Sequence[int], tuple[float, ...] | float | None, Sequence[bytes]]:
+    packed, compression = data
+    gaps, weights, values = pickle.loads(zlib.decompress(packed) if compression else packed)
+    return gaps, weights, values

@@ -1,0 +1,61 @@
+"""Syllable bigrams that run across spaces, which no spacing can change.
+
+A gram's position is its letter's number times four, plus a flag each for whether a word starts and ends
+with it. A word of one syllable gets a gram of its own.
+"""
+
+import numpy as np
+
+from .scripts import HANGUL
+from .tags import NOUN
+from .words import Words
+
+STARTS_WORD, ENDS_WORD = 1, 2
+LETTER_STEP = 4
+
+_FIRST_SYLLABLE = ord("가")
+_NO_SYLLABLE = 11172
+# Grams share a field with the words. Spelled in control characters, they sort before every word and are
+# out of reach of wildcards and spelling suggestions.
+_ALPHABET = np.array([*range(1, 9), *range(14, 29)], np.uint8)
+_SPELLINGS = _ALPHABET[np.arange(_NO_SYLLABLE + 1)[:, None] // [23**2, 23, 1] % 23]
+_SPELLED = _SPELLINGS.tobytes().decode()
+FIRST_WORD_TERM = " "
+
+
+def gram_term(syllables: str) -> str:
+    """The term of one or two syllables."""
+    first, second, *_ = *(3 * (ord(syllable) - _FIRST_SYLLABLE) for syllable in syllables), 3 * _NO_SYLLABLE
+    return _SPELLED[first : first + 3] + _SPELLED[second : second + 3]
+
+
+def gram_terms(codes: np.ndarray) -> list[bytes]:
+    """`gram_term` for the codes that `find_grams` gives, which sort as their terms do."""
+    halves = np.stack(np.divmod(codes, _NO_SYLLABLE + 1), axis=1)
+    terms: list[bytes] = _SPELLINGS.take(halves, axis=0).reshape(-1, 6).view("S6").ravel().tolist()
+    return terms
+
+
+def find_grams(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    """Each gram's code and position. The grams of one code come in the order of the text."""
+    letters = words.letters
+    is_hangul = letters.scripts == HANGUL
+    syllables = letters.symbols.astype(np.int32) - _FIRST_SYLLABLE
+    # By gap. The writer's words count as much as the model's, so that whatever is copied can be found.
+    apart = letters.spaces | letters.written_spaces
+    apart[1:-1] |= is_hangul[1:] != is_hangul[:-1]
+    starts, ends = apart.copy(), apart.copy()
+    firsts, afters = np.array(words.firsts, np.intp), np.array(words.afters, np.intp)
+    starts[firsts] = ends[afters] = True
+    if words.stacked:
+        stacked_firsts, minus_afters, _, _ = zip(*words.stacked, strict=True)
+        starts[np.array(stacked_firsts)] = ends[-np.array(minus_afters)] = True
+
+    pairs = (is_hangul[:-1] & is_hangul[1:]).nonzero()[0]
+    is_single = apart[:-1] & apart[1:]
+    is_single[firsts[(afters - firsts == 1) & (np.array(words.tags) == NOUN)]] = True
+    singles = (is_single & is_hangul).nonzero()[0]
+    codes = syllables[np.concatenate([pairs, singles])] * (_NO_SYLLABLE + 1)
+    codes += np.concatenate([syllables[pairs + 1], np.full(len(singles), _NO_SYLLABLE, np.int32)])
+    pair_positions = pairs * LETTER_STEP + starts[pairs] * STARTS_WORD + ends[pairs + 2] * ENDS_WORD
+    return codes, np.concatenate([pair_positions, singles * LETTER_STEP + STARTS_WORD + ENDS_WORD])

@@ -1,0 +1,82 @@
+"""How much each term of a query counts."""
+
+from collections.abc import Iterator
+
+from . import tags
+from .model import bundled_model
+from .words import Words
+
+# A term that a query has n times counts n to this power: long questions repeat their subject.
+REPEAT_POWER = 0.3
+
+_TAG_WEIGHTS = {
+    tags.VERB: 0.6,
+    tags.AUXILIARY: 0.15,
+    tags.MODIFIER: 0.7,
+    tags.BOUND_NOUN: 0.7,
+    tags.NUMERAL: 0.7,
+}
+_SHORT_NOUN_WEIGHT = 0.8
+_LIGHT_WEIGHT = 0.15
+# Verbs that work as particles (에 대한), and the words that ask.
+_LIGHT_WORDS = frozenset(
+    "대하다 위하다 의하다 따르다 관하다 않다 수 등 이 저 게 씨 무엇 뭐 누구 누가 어디 언제 몇 얼마 어느 어떤 무슨 어떻다 왜".split()  # noqa: SIM905
+)
+_COMPOUND_WEIGHT = 0.15
+_STEM_WEIGHT = 0.4
+_NUMBER_PAIR_WEIGHT = 0.6
+_NOUN_GRAM_WEIGHT = 0.4
+_GRAM_WEIGHT = 0.2
+# A lemma that context leaves this close to the best, in log odds, is searched for too.
+_CLOSE_LEMMA = 2.5
+
+
+def readings(words: Words, word: int) -> list[str]:
+    """The word's term, then the others that it may stand for."""
+    term = words.terms[word]
+    if words.tags[word] == tags.USER_WORD:
+        return [*words.alternatives.get(words.firsts[word], [term])]
+    if words.tags[word] not in (tags.VERB, tags.AUXILIARY):
+        return [term]
+    verbs = bundled_model().verbs
+    lemmas = verbs.lemmas(words.surface(word))
+    scores = verbs.weigh(lemmas, words.cues(word)) if len(lemmas) > 1 else lemmas
+    least = max(scores.values()) - _CLOSE_LEMMA
+    return [
+        term,
+        *(lemma for lemma in lemmas if lemma != term and (scores == lemmas or scores[lemma] > least)),
+    ]
+
+
+def word_weight(words: Words, word: int) -> float:
+    term, tag = words.terms[word], words.tags[word]
+    if tag == tags.NOUN:
+        return _SHORT_NOUN_WEIGHT if len(term) == 1 else 1.0
+    return _LIGHT_WEIGHT if term in _LIGHT_WORDS and tag in _TAG_WEIGHTS else _TAG_WEIGHTS.get(tag, 1.0)
+
+
+def weighted_stacked(words: Words) -> Iterator[tuple[str, float]]:
+    for first, minus_after, word, term in sorted(words.stacked):
+        if words.tags[word] in (tags.NUMBER, tags.FOREIGN):
+            yield term, _NUMBER_PAIR_WEIGHT
+        elif -minus_after - first < words.afters[word] - words.firsts[word]:
+            yield term, _STEM_WEIGHT
+        else:
+            yield term, _COMPOUND_WEIGHT
+
+
+def weighted_grams(words: Words) -> Iterator[tuple[str, float]]:
+    """Each pair of syllables, and each one that stands alone."""
+    text = words.sounds
+    inside_nouns = {
+        letter
+        for tag, first, after in zip(words.tags, words.firsts, words.afters, strict=True)
+        if tag not in _TAG_WEIGHTS
+        for letter in range(first, after - 1)
+    }
+    is_hangul = ["가" <= letter <= "힣" for letter in text]
+    for letter in range(1, len(text) - 1):
+        if is_hangul[letter] and is_hangul[letter + 1]:
+            yield text[letter : letter + 2], _NOUN_GRAM_WEIGHT if letter in inside_nouns else _GRAM_WEIGHT
+        elif is_hangul[letter] and len(text) == 3:
+            yield text[letter], _GRAM_WEIGHT

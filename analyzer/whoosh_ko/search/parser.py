@@ -1,0 +1,165 @@
+"""Whoosh's query language, with Korean words analysed together."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from whoosh import query as queries
+from whoosh.fields import Schema
+from whoosh.qparser import QueryParser, plugins, syntax
+from whoosh.query import NullQuery, Query
+from whoosh.query.qcore import error_query
+
+from ..chain import KoreanChain
+from ..errors import ModelMismatchError
+from ..fields import KoreanText
+from ..korean.grams import FIRST_WORD_TERM
+from . import syntax as korean
+from .queries import KoreanQuery
+from .reading import Field, Reader
+
+LONGEST_QUERY = 10_000
+DEEPEST_NESTING = 50
+
+
+class _TooDeep(Exception):
+    pass
+
+
+class KoreanParser(QueryParser):
+    """Parses queries for one field or several. Use `group=OrGroup` for questions.
+
+    No text makes `parse` raise. Past its limits it returns a query that matches nothing, with the cause in `error`.
+    """
+
+    def __init__(
+        self,
+        fieldname: str | Sequence[str],
+        schema: Schema,
+        *,
+        fieldboosts: Mapping[str, float] | None = None,
+        **options: Any,
+    ) -> None:
+        self.fieldnames = [fieldname] if isinstance(fieldname, str) else list(fieldname)
+        self.fieldboosts = dict(fieldboosts or {})
+        for name in self.fieldnames:
+            if name not in schema or not schema[name].indexed:
+                raise ValueError(f"the schema has no searchable field {name!r}")
+        if not self.fieldnames:
+            raise ValueError("KoreanParser needs at least one field")
+        super().__init__(self.fieldnames[0], schema, **options)
+        self.add_plugin(korean.RunsPlugin())
+        if len(self.fieldnames) > 1:
+            self.add_plugin(korean.MultifieldPlugin(self.fieldnames, self.fieldboosts))
+
+    def default_set(self) -> list[plugins.Plugin]:
+        ours = {
+            plugins.FieldsPlugin: korean.FieldsPlugin,
+            plugins.PhrasePlugin: korean.PhrasePlugin,
+            plugins.WildcardPlugin: korean.WildcardPlugin,
+        }
+        return [ours[type(plugin)]() if type(plugin) in ours else plugin for plugin in super().default_set()]
+
+    def parse(self, text: str, normalize: bool = True, debug: bool = False) -> Query:
+        if len(text) > LONGEST_QUERY:
+            return error_query(f"the query is longer than {LONGEST_QUERY:,} characters")
+        try:
+            query = self._build(self.process(text, debug=debug), 0)
+        except (_TooDeep, RecursionError):
+            return error_query(f"the query is nested more than {DEEPEST_NESTING} deep")
+        except ModelMismatchError:
+            raise
+        except Exception:
+            # Whoosh's plugins fail on broken syntax with errors of any type. It was probably not meant as syntax.
+            query = self.run_query(
+                korean.RunNode([syntax.WordNode(text).set_range(0, len(text))], is_bound=False)
+            )
+        return NullQuery if query is None else KoreanQuery(query)
+
+    def _build(self, node: syntax.SyntaxNode, depth: int) -> Query | None:
+        """Builds groups from their children, without Whoosh's `normalize`, which turns `*:* NOT a` into `*:*`."""
+        if depth > DEEPEST_NESTING:
+            raise _TooDeep
+        if isinstance(node, syntax.MarkerNode | syntax.Operator):
+            return None
+        if not isinstance(node, syntax.GroupNode):
+            return _leaf(node.query(self))
+        parts = [self._build(child, depth + 1) for child in node]
+        present = [part for part in parts if part is not None]
+        if isinstance(node, syntax.AndNotGroup) and parts[0] is None:
+            return queries.Not(present[0]) if present else None
+        if not present or (len(present) == 1 and node.boost == 1 and not isinstance(node, syntax.Wrapper)):
+            return present[0] if present else None
+        group = copy.copy(node)
+        group.nodes = [*map(_Built, present)]
+        return group.query(self)
+
+    def run_query(self, node: korean.RunNode) -> Query | None:
+        readers, others = self._readers(node.fieldname)
+        needs_all = node.is_bound or not issubclass(self.group.qclass, queries.Or)
+        ways = [reader.words(node.text, node.startchar, needs_all=needs_all) for reader in readers]
+        if others or len(readers) > 1:
+            # Fields that are analysed differently can share a query only word by word.
+            words = [self._word_in_any_field(word, readers, others) for word in node.typed_words()]
+            ways.append(_group(queries.And if needs_all else queries.Or, words))
+        return _group(queries.DisjunctionMax, ways, node.boost)
+
+    def _word_in_any_field(
+        self, word: syntax.WordNode, readers: list[Reader], others: list[Field]
+    ) -> Query | None:
+        ways = [reader.words(word.text, word.startchar, needs_all=True) for reader in readers]
+        return _group(queries.Or, ways + [self._stock(word, field) for field in others])
+
+    def phrase_query(self, node: korean.PhraseNode) -> Query | None:
+        readers, others = self._readers(node.fieldname)
+        ways = [reader.phrase(node.text, node.textstartchar, node.slop) for reader in readers]
+        for field in others:
+            stock = plugins.PhrasePlugin.PhraseNode(node.text, node.textstartchar, node.slop)
+            stock = stock if field.has_positions else syntax.WordNode(node.text)
+            ways.append(self._stock(stock.set_range(node.startchar, node.endchar), field))
+        return _group(queries.Or, ways, node.boost)
+
+    def _stock(self, node: syntax.TextNode, field: Field) -> Query | None:
+        node.fieldname, node.boost = field.name, field.boost
+        return _leaf(node.query(self))
+
+    def _readers(self, fieldname: str | None) -> tuple[list[Reader], list[Field]]:
+        """A reader for each Korean analyzer among the fields, and the fields that have none."""
+        readers: list[Reader] = []
+        others = []
+        for name in [fieldname] if fieldname else self.fieldnames:
+            kind = self.schema[name]
+            boost = 1.0 if fieldname else self.fieldboosts.get(name, 1.0)
+            field = Field(
+                name, boost, isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions"))
+            )
+            if not (chain := KoreanChain.of(kind.analyzer)):
+                others.append(field)
+            elif reader := next((reader for reader in readers if reader.chain == chain), None):
+                reader.fields.append(field)
+            else:
+                readers.append(Reader(chain, [field]))
+        return readers, others
+
+
+class _Built(syntax.SyntaxNode):
+    startchar = endchar = None
+
+    def __init__(self, query: Query) -> None:
+        self._query = query
+
+    def query(self, parser: QueryParser) -> Query:
+        return self._query
+
+
+def _leaf(query: Query | None) -> Query | None:
+    if isinstance(query, queries.TermRange) and not query.start:
+        query.start = FIRST_WORD_TERM
+    return None if query is None or (query := query.normalize()) is NullQuery else query
+
+
+def _group(kind: type, parts: list[Query | None], boost: float = 1.0) -> Query | None:
+    present = [part for part in parts if part is not None and part is not NullQuery]
+    if len(present) > 1:
+        return kind(present, boost=boost)
+    return KoreanQuery(present[0], boost) if present and boost != 1 else next(iter(present), None)

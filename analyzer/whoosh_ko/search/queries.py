@@ -1,0 +1,197 @@
+"""The queries that `KoreanParser` builds."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from whoosh.analysis import Token
+from whoosh.matching import Matcher
+from whoosh.query import And, AndMaybe, ConstantScoreQuery, Not, Or, Query, Term
+from whoosh.reading import IndexReader
+from whoosh.searching import SearchContext, Searcher
+
+from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
+from .evaluation import Evaluable, Evaluation
+from .matcher import ArrayMatcher, FieldTerm
+from .postings import NOTHING, Scored
+
+
+class _ArrayQuery(Evaluable):
+    boost = 1.0
+
+    def _identity(self) -> tuple[object, ...]:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and (self._identity(), self.boost) == (
+            other._identity(),
+            other.boost,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    def __and__(self, query: Query) -> Query:
+        return KoreanQuery(And([self, query]))
+
+    def __or__(self, query: Query) -> Query:
+        return KoreanQuery(Or([self, query]))
+
+    def __sub__(self, query: Query) -> Query:
+        return self & Not(query)
+
+    def existing_terms(
+        self, ixreader: IndexReader, phrases: bool = True, expand: bool = False, fieldname: str | None = None
+    ) -> set[FieldTerm]:
+        # Whoosh would skip the words that are searched for in several fields.
+        terms = super().existing_terms(ixreader, phrases, expand)
+        return {(field, term) for field, term in terms if fieldname in (None, field)}
+
+    def estimate_size(self, ixreader: IndexReader) -> int:
+        count: int = ixreader.doc_count()
+        return count
+
+    def matcher(self, searcher: Searcher, context: SearchContext | None = None) -> Matcher:
+        context = SearchContext(weighting=(context and context.weighting) or searcher.weighting)
+        leaves = [(Evaluation(leaf, context), offset) for leaf, offset in searcher.leaf_searchers()]
+
+        def joined(run: Callable[[Evaluation], Scored]) -> Scored:
+            parts = [(run(evaluation), offset) for evaluation, offset in leaves] or [(NOTHING, 0)]
+            documents = np.concatenate([part.documents + offset for part, offset in parts])
+            return Scored(documents, np.concatenate([part.scores for part, _ in parts]))
+
+        def terms() -> Iterator[tuple[FieldTerm, np.ndarray]]:
+            for field, term in sorted(self.existing_terms(searcher.reader(), expand=True)):
+                yield (
+                    (field, term),
+                    joined(lambda evaluation, query=Term(field, term): evaluation.run(query)).documents,
+                )  # type: ignore[misc]
+
+        return ArrayMatcher(joined(lambda evaluation: evaluation.run(self)), terms)
+
+
+class KoreanQuery(_ArrayQuery):
+    """Any query, run as arrays."""
+
+    def __init__(self, query: Query, boost: float = 1.0) -> None:
+        self.query, self.boost = query, boost
+
+    def _identity(self) -> tuple[object, ...]:
+        return (self.query,)
+
+    def __str__(self) -> str:
+        return str(self.query)
+
+    def is_leaf(self) -> bool:
+        return False
+
+    def children(self) -> Iterator[Query]:
+        yield self.query
+
+    def apply(self, fn: Callable[[Query], Query]) -> Query:
+        return KoreanQuery(fn(self.query), self.boost)
+
+    def field(self) -> str | None:
+        return None
+
+    def simplify(self, ixreader: IndexReader) -> Query:
+        """The same in Whoosh's own queries."""
+        plain = self.query.accept(
+            lambda part: part.simplify(ixreader) if isinstance(part, _ArrayQuery) else part
+        )
+        return plain if self.boost == 1 else plain.with_boost(self.boost)
+
+    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
+        return evaluation.matching(self.query, among)
+
+    def add_scores(
+        self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray
+    ) -> None:
+        evaluation.add_scores(self.query, matches, boost * self.boost, totals)
+
+
+class KoreanWords(_ArrayQuery):
+    """Neighbouring words: `match` decides the hits, and the terms of `ranking` give their scores."""
+
+    def __init__(self, match: Query, ranking: Query, words: list[Term], boost: float = 1.0) -> None:
+        self.match, self.ranking, self.boost = match, ranking, boost
+        self.words = words
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.match, self.ranking
+
+    def __str__(self) -> str:
+        return str(self.match) if self.boost == 1 else f"{self.match}^{self.boost}"
+
+    def field(self) -> str | None:
+        return None
+
+    def has_terms(self) -> bool:
+        return True
+
+    def terms(self, phrases: bool = False) -> Iterator[tuple[str, str]]:
+        terms = self.match.all_terms() | self.ranking.all_terms()
+        return ((field, text) for field, text in terms if text >= FIRST_WORD_TERM)
+
+    def tokens(self, boost: float = 1.0, exreader: IndexReader | None = None) -> Iterator[Token]:
+        return (token for word in self.words for token in word.tokens(boost * self.boost))
+
+    def replace(self, fieldname: str, oldtext: str, newtext: str) -> Query:
+        match, ranking, *words = (
+            query.replace(fieldname, oldtext, newtext) for query in (self.match, self.ranking, *self.words)
+        )
+        return KoreanWords(match, ranking, words, self.boost)
+
+    def simplify(self, ixreader: IndexReader) -> Query:
+        """The same in Whoosh's own queries."""
+        return AndMaybe(ConstantScoreQuery(self.match, 0), self.ranking.with_boost(self.boost))
+
+    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
+        return evaluation.matching(self.match, among)
+
+    def add_scores(
+        self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray
+    ) -> None:
+        evaluation.add_scores(self.ranking, matches, boost * self.boost, totals)
+
+
+class Syllables(_ArrayQuery):
+    """Hangul as it is written, in any spacing, from the start of a word to the end of one. It scores 0."""
+
+    def __init__(self, fieldname: str, syllables: str) -> None:
+        self.fieldname, self.syllables = fieldname, syllables
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.fieldname, self.syllables
+
+    def __str__(self) -> str:
+        return f"{self.fieldname}:<{self.syllables}>"
+
+    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
+        pairs = range(max(len(self.syllables) - 1, 1))
+        grams = [gram_term(self.syllables[place : place + 2]) for place in pairs]
+        matches = evaluation.matching(And([Term(self.fieldname, gram) for gram in grams]), among).copy()
+        documents = matches.nonzero()[0]
+        matches[documents] = False
+        starts: list[set[int]] = []
+        # The last gram comes second, because its flag rules out the most.
+        for place in dict.fromkeys([0, pairs[-1], *pairs]):
+            if not len(documents):
+                break
+            flags = (place == 0) * STARTS_WORD | (place == pairs[-1]) * ENDS_WORD
+            found = [
+                {position // LETTER_STEP - place for position in positions if position & flags == flags}
+                for positions in evaluation.postings.positions(self.fieldname, grams[place], documents)
+            ]
+            starts = [*map(set.intersection, starts, found)] if place else found
+            documents = documents[[bool(places) for places in starts]]
+            starts = [*filter(None, starts)]
+        matches[documents] = True
+        return matches
+
+    def add_scores(
+        self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray
+    ) -> None:
+        pass

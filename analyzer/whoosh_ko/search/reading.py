@@ -1,0 +1,187 @@
+"""Turns a run of typed words into what must match and what ranks.
+
+The run is read without its spaces, so that they change neither. Two more ways to match make up for a wrong
+reading: the words as the searcher spaced them, and the syllables as they are written.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
+
+from ..chain import KoreanChain
+from ..korean import tags
+from ..korean.grams import gram_term
+from ..korean.ranking import REPEAT_POWER, readings, weighted_grams, weighted_stacked, word_weight
+from ..korean.words import Words
+from .queries import KoreanWords, Syllables
+
+_IS_HANGUL = re.compile("[가-힣]+").fullmatch
+_HANGUL_RUNS = re.compile("[가-힣]+").finditer
+# Enough to order the hits that only the typed reading finds, and too little to reorder the others.
+_TYPED_WEIGHT = 1e-6
+_SYLLABLES_UNDER_OR = 4
+
+
+class Field(NamedTuple):
+    name: str
+    boost: float
+    has_grams: bool
+    has_positions: bool
+
+
+@dataclass
+class Reader:
+    """Reads text for fields that share one analyzer."""
+
+    chain: KoreanChain
+    fields: list[Field]
+
+    def words(self, text: str, start: int, *, needs_all: bool) -> Query:
+        blind, typed = self.chain.words(text, start, ignore_spaces=True), self.chain.words(text, start)
+        ways = [self._all_of(reading) if needs_all else self._any_of(reading) for reading in (blind, typed)]
+        return self._query(ways, blind, typed)
+
+    def phrase(self, text: str, start: int, slop: int) -> Query:
+        blind, typed = self.chain.words(text, start, ignore_spaces=True), self.chain.words(text, start)
+        whole = "".join(words.letters.text[1:-1] for words in blind)
+        ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
+        return self._query(ways, blind, typed)
+
+    def _query(self, ways: list[Query], blind: list[Words], typed: list[Words]) -> Query:
+        match = _joined(Or, ways)
+        if match is NullQuery:
+            # Nothing but stop words and particles.
+            runs = (run[0] for words in blind for run in _HANGUL_RUNS(words.letters.text))
+            match = _joined(And, [*map(self._written, runs)])
+        if match is NullQuery:
+            return NullQuery
+        words = [
+            _placed(Term(field.name, term), block, word)
+            for block in blind
+            for word in range(len(block.terms))
+            for term in self.chain.refine(block.terms[word])
+            for field in self.fields
+        ]
+        return KoreanWords(match, self._ranking(blind, match), words)
+
+    def _all_of(self, blocks: list[Words]) -> Query:
+        runs = []
+        for words in blocks:
+            for first, after in _runs(words):
+                pieces = [
+                    _joined(
+                        Or,
+                        [
+                            _joined(And, self._required(words, start, end)),
+                            self._written(words.letters.text[start:end]),
+                        ],
+                    )
+                    for start, end in _spaced_pieces(words, first, after)
+                    if _words_in(words, start, end)
+                ]
+                whole = self._written(words.letters.text[first:after]) if pieces else NullQuery
+                runs.append(_joined(Or, [_joined(And, pieces), whole]))
+        return _joined(And, runs)
+
+    def _required(self, words: Words, first: int, after: int) -> list[Query]:
+        pairs = [self._term(term) for start, _, _, term in words.required if first <= start < after]
+        return [self._word(words, word) for word in _words_in(words, first, after)] + pairs
+
+    def _any_of(self, blocks: list[Words]) -> Query:
+        terms = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
+        # Among many words, one that was read wrongly hardly matters, and checking them all is slow.
+        if len(terms) <= _SYLLABLES_UNDER_OR:
+            terms.append(self._all_of(blocks))
+            terms += [
+                self._written(words.letters.text[start:end])
+                for words in blocks
+                for run in _runs(words)
+                for start, end in _spaced_pieces(words, *run)
+                if _words_in(words, start, end)
+            ]
+        return _joined(Or, terms)
+
+    def _in_order(self, blocks: list[Words], slop: int) -> Query:
+        each = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
+        terms = [term for words in blocks for word in words.terms for term in self.chain.refine(word)[:1]]
+        if len(terms) < 2 or not all(field.has_positions for field in self.fields):
+            return _joined(And, each)
+        return _joined(And, [*each, _joined(Or, [Phrase(field.name, terms, slop) for field in self.fields])])
+
+    def _word(self, words: Words, word: int) -> Query:
+        if words.tags[word] == tags.HANJA_NOUN and words.surface(word) != words.terms[word]:
+            # Its reading counts only where it is written in Hangul, or 首都 would find 水道.
+            in_hangul = _joined(And, [self._term(words.terms[word]), self._written(words.terms[word])])
+            return _joined(Or, [self._term(words.surface(word)), in_hangul])
+        return _joined(Or, [*map(self._term, readings(words, word))])
+
+    def _term(self, text: str) -> Query:
+        return _joined(
+            Or, [Term(field.name, term) for term in self.chain.refine(text) for field in self.fields]
+        )
+
+    def _written(self, text: str) -> Query:
+        fields = [field.name for field in self.fields if field.has_grams and field.has_positions]
+        return _joined(Or, [Syllables(name, text) for name in fields]) if _IS_HANGUL(text) else NullQuery
+
+    def _ranking(self, blocks: list[Words], match: Query) -> Query:
+        terms: dict[str, list[float]] = defaultdict(list)
+        grams: dict[str, list[float]] = defaultdict(list)
+        for words in blocks:
+            own = [
+                (term, word_weight(words, word))
+                for word in range(len(words.terms))
+                for term in readings(words, word)
+            ]
+            for text, weight in (*own, *weighted_stacked(words)):
+                for term in self.chain.refine(text):
+                    terms[term].append(weight)
+            for syllables, weight in weighted_grams(words):
+                grams[gram_term(syllables)].append(weight)
+        weights = {(field, term): _TYPED_WEIGHT for field, term in sorted(match.all_terms())}
+        for field in self.fields:
+            for term, uses in (terms | grams if field.has_grams else terms).items():
+                weights[field.name, term] = field.boost * sum(uses) * len(uses) ** (REPEAT_POWER - 1)
+        return Or([Term(field, term, weight) for (field, term), weight in weights.items()])
+
+
+def _joined(kind: type[And] | type[Or], queries: list[Query]) -> Query:
+    """A flat group without repeats. An empty part asks for nothing, so it is left out."""
+    parts = (part for query in queries for part in (query.subqueries if type(query) is kind else [query]))
+    distinct = [*dict.fromkeys(part for part in parts if part is not NullQuery)]
+    return kind(distinct) if len(distinct) > 1 else distinct[0] if distinct else NullQuery
+
+
+def _runs(words: Words) -> Iterator[tuple[int, int]]:
+    """The stretches of Hangul, and those between them."""
+    copied = 0
+    for run in _HANGUL_RUNS(words.letters.text):
+        yield from ((copied, run.start()), run.span())
+        copied = run.end()
+    yield copied, len(words.letters.text)
+
+
+def _spaced_pieces(words: Words, first: int, after: int) -> Iterator[tuple[int, int]]:
+    """Cuts at the spaces that lie between two words."""
+    cuts = [
+        words.firsts[word]
+        for word in _words_in(words, first + 1, after)
+        if words.letters.spaces[words.firsts[word]]
+    ]
+    return zip([first, *cuts], [*cuts, after], strict=True)
+
+
+def _words_in(words: Words, first: int, after: int) -> range:
+    return range(bisect_left(words.firsts, first), bisect_left(words.firsts, after))
+
+
+def _placed(term: Term, words: Words, word: int) -> Term:
+    """`correct_query` needs to know where each word was typed."""
+    term.startchar = int(words.letters.starts[words.firsts[word]])
+    term.endchar = int(words.letters.ends[words.afters[word] - 1])
+    return term
