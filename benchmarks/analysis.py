@@ -34,9 +34,7 @@ def spacing_f1(right: str, found: str) -> float:
 
 
 def spacing(data: Path) -> Rows:
-    files = {
-        path.stem: path.read_text("utf-8").splitlines()[:1000] for path in sorted(data.glob("spacing/*.txt"))
-    }
+    files = {path.stem: path.read_text("utf-8").splitlines()[:1000] for path in sorted(data.glob("spacing/*.txt"))}
     spoilers = {
         "spaces removed": lambda line, _: line.replace(" ", ""),
         "noisy": noisy,
@@ -45,16 +43,12 @@ def spacing(data: Path) -> Rows:
 
     def scores(spacer: Callable[[str], str], spoil: Callable[[str, random.Random], str]) -> list[float]:
         chance = random.Random(0)
-        return [
-            mean(spacing_f1(line, spacer(spoil(line, chance))) for line in lines) for lines in files.values()
-        ]
+        return [mean(spacing_f1(line, spacer(spoil(line, chance))) for line in lines) for lines in files.values()]
 
     for kind, spoil in spoilers.items():
         ours = scores(space, spoil)
         modes = [False] if kind == "spaces removed" else [False, True]
-        theirs = max(
-            (scores(partial(kiwi().space, reset_whitespace=mode), spoil) for mode in modes), key=mean
-        )
+        theirs = max((scores(partial(kiwi().space, reset_whitespace=mode), spoil) for mode in modes), key=mean)
         yield [f"Spacing F1, {kind}", f"{mean(ours):.4f}", "", f"{mean(theirs):.4f}"]
         if kind == "spaces removed":
             for name, our, their in zip(files, ours, theirs, strict=True):
@@ -177,9 +171,7 @@ def footprint(data: Path) -> Rows:
     ]
     with tempfile.TemporaryDirectory() as folder:
         project = str(Path(__file__).parent.parent)
-        subprocess.run(
-            [sys.executable, "-m", "build", "-o", folder, project], check=True, capture_output=True
-        )
+        subprocess.run([sys.executable, "-m", "build", "-o", folder, project], check=True, capture_output=True)
         yield ["Wheel, MB", f"{next(Path(folder).glob('*.whl')).stat().st_size / 1e6:.1f}", "", ""]
 
 

@@ -36,9 +36,7 @@ def lucene_command(*arguments: str) -> list[str]:
 
 @cache
 def nori() -> subprocess.Popen[str]:
-    return subprocess.Popen(
-        lucene_command("tokenize"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
-    )
+    return subprocess.Popen(lucene_command("tokenize"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 
 
 class NoriTokenizer(Tokenizer):

@@ -31,9 +31,7 @@ OWN_WORD_QUERIES = 1000
 
 # `KoreanQuery` gives the peers Whoosh's scores without the hits that its pruning loses.
 def analysed_whole(schema: Schema, group: type = Or) -> Callable[[str], Query]:
-    return lambda text: KoreanQuery(
-        group([Term(BODY, term) for term in sorted({*schema[BODY].process_text(text)})])
-    )
+    return lambda text: KoreanQuery(group([Term(BODY, term) for term in sorted({*schema[BODY].process_text(text)})]))
 
 
 def word_by_word(schema: Schema) -> Callable[[str], Query]:
@@ -45,9 +43,7 @@ def ndcg_rows(data: Path, *engines: Engine) -> Rows:
     clean = [read_dataset(data / "retrieval" / name).sampled(MOST_QUERIES) for name in SETS]
     for label, sets in [("", clean), (", noisy", [dataset.with_noisy_spacing() for dataset in clean])]:
         for engine in engines:
-            yield row(
-                f"nDCG@10{label}: {engine.name}", [evaluate(engine, dataset).means.ndcg for dataset in sets]
-            )
+            yield row(f"nDCG@10{label}: {engine.name}", [evaluate(engine, dataset).means.ndcg for dataset in sets])
 
 
 def row(label: str, values: list[float]) -> list[str]:
@@ -60,16 +56,12 @@ def ours(data: Path) -> Rows:
 
 def peers(data: Path) -> Rows:
     tokenizers = {"MeCab-ko": MecabTokenizer(), "Nori": NoriTokenizer(), "Kiwi": KiwiTokenizer()}
-    return ndcg_rows(
-        data, *(Engine(name, TEXT(tokenizer), analysed_whole) for name, tokenizer in tokenizers.items())
-    )
+    return ndcg_rows(data, *(Engine(name, TEXT(tokenizer), analysed_whole) for name, tokenizer in tokenizers.items()))
 
 
 def stock_parser(data: Path) -> Rows:
     analyzers = {"`KoreanAnalyzer`": KoreanAnalyzer(), "MeCab-ko": MecabTokenizer()}
-    engines = (
-        Engine(f"{name}, stock parser", TEXT(analyzer), word_by_word) for name, analyzer in analyzers.items()
-    )
+    engines = (Engine(f"{name}, stock parser", TEXT(analyzer), word_by_word) for name, analyzer in analyzers.items())
     return ndcg_rows(data, *engines)
 
 
@@ -98,8 +90,7 @@ def own_words(data: Path) -> Rows:
                 parse = engine.make_parse(searcher.schema)
                 for space, found in shares.items():
                     hits = (
-                        number in searcher.docs_for_query(parse(text.replace(" ", space)))
-                        for number, text in queries
+                        number in searcher.docs_for_query(parse(text.replace(" ", space))) for number, text in queries
                     )
                     found.append(fmean(hits))
         yield row(f"Own words: {engine.name}", shares[" "])
@@ -113,10 +104,7 @@ def respaced(data: Path) -> Rows:
         with searcher_over(dataset.documents, KoreanText()) as searcher:
             parse = KoreanParser(BODY, searcher.schema, group=OrGroup).parse
             tops = [
-                [
-                    [hit.docnum for hit in searcher.search(parse(text.replace(" ", space)))]
-                    for space in (" ", "")
-                ]
+                [[hit.docnum for hit in searcher.search(parse(text.replace(" ", space)))] for space in (" ", "")]
                 for text in map(without_syntax, dataset.queries.values())
             ]
         shares.append(fmean(spaced == unspaced for spaced, unspaced in tops))
@@ -127,6 +115,4 @@ if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     parts = {part.__name__: part for part in (ours, peers, stock_parser, own_words, respaced)}
-    print_table(
-        ["", *SETS, "mean"], (row for name in sys.argv[2:] or parts for row in parts[name](Path(sys.argv[1])))
-    )
+    print_table(["", *SETS, "mean"], (row for name in sys.argv[2:] or parts for row in parts[name](Path(sys.argv[1]))))

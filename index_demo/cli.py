@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -17,7 +18,7 @@ import whoosh_ko
 from whoosh_ko import UserDictionary
 from whoosh_ko.decoding import decode
 
-from . import datasets, harness, reports, searching, showcase, sources, store, terminal
+from . import cluster, datasets, harness, reports, searching, showcase, sources, store, terminal
 
 _PATH = click.Path(path_type=Path)
 _USER_DICTIONARY = click.option(
@@ -36,6 +37,8 @@ class _Commands(click.Group):
             raise
         except LockError:
             message = "another process is writing to this index; try again when it has finished"
+        except BrokenExecutor:
+            message = "a worker process died, so nothing was indexed; run the command again"
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         except (whoosh_ko.InputError, whoosh_ko.ModelMismatchError, WhooshIndexError) as error:
@@ -62,7 +65,15 @@ def demo() -> None:
 @click.argument("folder", metavar="INDEX", type=_PATH)
 @click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
 @_USER_DICTIONARY
-def index(folder: Path, paths: tuple[Path, ...], user_dictionary: UserDictionary | None) -> None:
+@click.option("--jobs", "-j", type=click.IntRange(1), help="Segments to build at a time.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Build on the Dask cluster with this scheduler.")
+def index(
+    folder: Path,
+    paths: tuple[Path, ...],
+    user_dictionary: UserDictionary | None,
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
     """Build or update an index from files and folders.
 
     Reads .txt, .md and .jsonl (`id` or `_id`, `text`, and an optional `title`).
@@ -72,6 +83,7 @@ def index(folder: Path, paths: tuple[Path, ...], user_dictionary: UserDictionary
     files = sources.find_files(paths)
     console = terminal.console(stderr=True)
     with (
+        cluster.writer_options(jobs, scheduler) as options,
         store.index_to_fill(folder, user_dictionary) as target,
         Progress(console=console, transient=True) as progress,
     ):
@@ -82,9 +94,10 @@ def index(folder: Path, paths: tuple[Path, ...], user_dictionary: UserDictionary
                 for document in sources.read_documents(path):
                     yield document
                     progress.advance(task, document.size)
-            progress.update(task, description="Writing")
+            progress.remove_task(task)
+            progress.add_task("Writing", total=None)
 
-        count = store.add_documents(target, documents())
+        count = store.add_documents(target, documents(), **options)
     click.echo(terminal.printable(f"Indexed {count:,} document{'s' * (count != 1)} in {folder}."))
 
 

@@ -31,15 +31,11 @@ class Dataset(NamedTuple):
             document._replace(title=noisy(document.title, chance), text=noisy(document.text, chance))
             for document in self.documents
         ]
-        return Dataset(
-            documents, {name: noisy(text, chance) for name, text in self.queries.items()}, self.grades
-        )
+        return Dataset(documents, {name: noisy(text, chance) for name, text in self.queries.items()}, self.grades)
 
 
 def noisy(text: str, chance: random.Random) -> str:
-    return _GAP.sub(
-        lambda gap: " " if chance.random() < (1 - _DROP_CHANCE if gap[1] else _ADD_CHANCE) else "", text
-    )
+    return _GAP.sub(lambda gap: " " if chance.random() < (1 - _DROP_CHANCE if gap[1] else _ADD_CHANCE) else "", text)
 
 
 def read_dataset(folder: Path) -> Dataset:
@@ -54,9 +50,7 @@ def read_dataset(folder: Path) -> Dataset:
     grades = _read_grades(qrels)
     known = {document.id for document in documents}
     judged = {
-        query.id: query.text
-        for query in queries
-        if any(grade > 0 for grade in grades.get(query.id, {}).values())
+        query.id: query.text for query in queries if any(grade > 0 for grade in grades.get(query.id, {}).values())
     }
     if not any(known & grades[name].keys() for name in judged):
         raise InputError(f"{qrels}: no line links a query of queries.jsonl to a document of corpus.jsonl")
@@ -66,14 +60,10 @@ def read_dataset(folder: Path) -> Dataset:
 def _read_grades(path: Path) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = defaultdict(dict)
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        fields = [
-            field.strip().strip('"') for field in re.split("\t" if "\t" in line else r"[\s,;]+", line.strip())
-        ]
+        fields = [field.strip().strip('"') for field in re.split("\t" if "\t" in line else r"[\s,;]+", line.strip())]
         if len(fields) in (3, 4) and _GRADE(fields[-1]):
             # TREC's own form has an unused second column.
             grades[fields[0]][fields[-2]] = int(float(fields[-1]))
         elif any(fields) and (grades or fields[-1].replace(".", "").isdigit()):
-            raise InputError(
-                f"{path}, line {number}: expected a query id, a document id and a whole-number score"
-            )
+            raise InputError(f"{path}, line {number}: expected a query id, a document id and a whole-number score")
     return dict(grades)

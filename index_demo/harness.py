@@ -77,7 +77,5 @@ def evaluate(engine: Engine, dataset: Dataset) -> Run:
             for name, text in dataset.queries.items()
         }
         seconds = time.perf_counter() - start
-    outcomes = [
-        Outcome(name, ranking, measure(ranking, dataset.grades[name])) for name, ranking in rankings.items()
-    ]
+    outcomes = [Outcome(name, ranking, measure(ranking, dataset.grades[name])) for name, ranking in rankings.items()]
     return Run(outcomes, len(outcomes) / seconds)

@@ -26,9 +26,7 @@ def print_answer(answer: Answer, *, as_json: bool) -> None:
     for rank, hit in enumerate(answer.hits, 1):
         title = terminal.printable(f"{hit.title} ".lstrip()), "bold cyan"
         console.print(
-            Text.assemble(
-                f"{rank}. ", title, (terminal.printable(f"({hit.id}, score {hit.score:.2f})"), "dim")
-            ),
+            Text.assemble(f"{rank}. ", title, (terminal.printable(f"({hit.id}, score {hit.score:.2f})"), "dim")),
             soft_wrap=True,
         )
         console.print(Text("   ") + hit.marked_snippet(brackets=not console.color_system), soft_wrap=True)

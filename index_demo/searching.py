@@ -9,7 +9,7 @@ from whoosh.searching import Hit, Searcher
 
 from whoosh_ko import InputError, KoreanHighlighter, KoreanParser
 
-from .store import BODY
+from .store import BODY, text_of
 from .terminal import marked
 
 _OPENING_LENGTH = 100
@@ -45,14 +45,13 @@ def search(searcher: Searcher, text: str, limit: int) -> Answer:
 
 
 def _found(hit: Hit) -> Found:
-    snippet, spans = hit.highlights(BODY, hit["text"], top=1) or (hit["text"][:_OPENING_LENGTH], [])
+    text = text_of(hit)
+    snippet, spans = hit.highlights(BODY, text, top=1) or (text[:_OPENING_LENGTH], [])
     return Found(hit["id"], hit.score, hit["title"], snippet, spans)
 
 
 class _SpanFormatter(Formatter):
-    def format(
-        self, fragments: list[Fragment], replace: bool = False
-    ) -> tuple[str, list[tuple[int, int]]] | None:
+    def format(self, fragments: list[Fragment], replace: bool = False) -> tuple[str, list[tuple[int, int]]] | None:
         for fragment in fragments:
             start = fragment.startchar
             spans = [(match.startchar - start, match.endchar - start) for match in fragment.matches]

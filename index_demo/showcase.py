@@ -31,15 +31,13 @@ QUERIES = {
 
 def run_demo(console: Console) -> None:
     documents = list(read_documents(SAMPLE))
-    with searcher_over(documents, KoreanText()) as ours, searcher_over(documents, TEXT()) as stock:
+    with searcher_over(documents, KoreanText(stored=True)) as ours, searcher_over(documents, TEXT()) as stock:
         console.print(f"Indexed {len(documents)} sample documents with stock Whoosh and with whoosh-ko.\n")
         for query, point in QUERIES.items():
             stock_hits = stock.search(QueryParser(BODY, stock.schema).parse(query), limit=None)
             our_hits = search(ours, query, len(documents)).hits
             snippets = [
-                Text.assemble(
-                    (f"{hit.title}: ", "cyan"), hit.marked_snippet(brackets=not console.color_system)
-                )
+                Text.assemble((f"{hit.title}: ", "cyan"), hit.marked_snippet(brackets=not console.color_system))
                 for hit in our_hits
             ]
             table = Table(title=f"{query}: {point}", title_justify="left", title_style="bold", expand=True)

@@ -66,9 +66,7 @@ def with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
     origins: dict[str, str] = {}
     for document in documents:
         if document.id in origins:
-            raise InputError(
-                f"{document.origin}: the id {document.id!r} is also used in {origins[document.id]}"
-            )
+            raise InputError(f"{document.origin}: the id {document.id!r} is also used in {origins[document.id]}")
         origins[document.id] = document.origin
         yield document
 
@@ -88,9 +86,7 @@ def _records(text: str, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"{origin}: not valid JSON ({getattr(error, 'msg', 'too large or deep')})"
-            ) from None
+            raise InputError(f"{origin}: not valid JSON ({getattr(error, 'msg', 'too large or deep')})") from None
         if not isinstance(record, dict):
             raise InputError(f"{origin}: expected a JSON object with `id` and `text`")
         yield origin, {key.strip().lower(): value for key, value in record.items()}
@@ -107,9 +103,7 @@ def _document(record: dict[str, Any], origin: str) -> Document:
         raise InputError(f"{origin}: needs a `text` that is a string")
     if isinstance(title, dict | list):
         raise InputError(f"{origin}: `title` must be a string")
-    return Document(
-        _storable(str(identifier)), _storable("" if title is None else str(title)), _storable(text), origin
-    )
+    return Document(_storable(str(identifier)), _storable("" if title is None else str(title)), _storable(text), origin)
 
 
 def _storable(text: str) -> str:

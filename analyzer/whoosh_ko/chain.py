@@ -31,11 +31,11 @@ class KoreanChain:
     def is_all_ours(self) -> bool:
         return not self._others
 
-    def words(self, text: str, start: int = 0, *, ignore_spaces: bool = False) -> list[Words]:
+    def blocks(self, text: str, start: int = 0, *, ignore_spaces: bool = False) -> Iterator[Words]:
         stream: BlockStream = self._tokenizer(text, start_char=start)
         if ignore_spaces:
             stream.blocks = map(_without_spaces, stream.blocks)
-        return [*map(as_words, _filtered(stream, self._ours).blocks)]
+        return map(as_words, _filtered(stream, self._ours).blocks)
 
     def tokens(self, text: str, watch: Callable[[Words], Words], **options: Any) -> Iterator[Token]:
         """The analyzer's tokens. `watch` sees each block of words before the stock filters do."""
@@ -52,7 +52,7 @@ class KoreanChain:
 
 
 def _components(analyzer: Analyzer | None) -> list[Any]:
-    return analyzer.items if isinstance(analyzer, CompositeAnalyzer) else [analyzer]  # type: ignore[no-any-return]
+    return analyzer.items if isinstance(analyzer, CompositeAnalyzer) else [analyzer]
 
 
 def _filtered(tokens: Any, filters: Iterable[Any]) -> Any:

@@ -10,10 +10,7 @@ def decode(data: bytes, origin: str) -> str:
         return ""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp949"])
     text = decoded.unicode_markup or ""
-    if (
-        not str(decoded.original_encoding).startswith(("utf", "cp949"))
-        or decoded.contains_replacement_characters
-    ):
+    if not str(decoded.original_encoding).startswith(("utf", "cp949")) or decoded.contains_replacement_characters:
         raise InputError(f"{origin}: damaged, or not text in UTF-8, UTF-16 or CP949")
     if "\0" in text:
         raise InputError(f"{origin}: holds NUL bytes, so it is binary or UTF-16 without a byte order mark")

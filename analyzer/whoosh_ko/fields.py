@@ -6,10 +6,11 @@ from typing import Any
 
 from whoosh.analysis import Analyzer, Token
 from whoosh.fields import TEXT
-from whoosh.formats import Characters, Positions
+from whoosh.formats import Characters, Format, Positions
 
 from .analysis import KoreanAnalyzer
 from .chain import KoreanChain
+from .formats import PackedPositions
 from .korean.grams import LETTER_STEP, find_grams, gram_terms
 from .korean.words import Words
 from .public import public
@@ -22,6 +23,8 @@ Posting = tuple[bytes, int, float, bytes]
 @public
 class KoreanText(TEXT):
     """`TEXT` with Korean analysis and syllable bigrams, which `KoreanParser` uses. It takes `TEXT`'s options."""
+
+    format: Format
 
     def __init__(
         self,
@@ -37,6 +40,9 @@ class KoreanText(TEXT):
         elif KoreanChain.of(analyzer) is None:
             raise TypeError("KoreanText needs an analyzer that starts with KoreanTokenizer()")
         super().__init__(analyzer, *options, **named_options)
+        # Whoosh reuses the last posting's value in a spelling field, and reads four bytes of it.
+        if type(self.format) is Positions and not self.separate_spelling():
+            self.format = PackedPositions(field_boost=self.format.field_boost)
 
     def index(self, value: Any, **options: Any) -> Iterator[Posting]:
         if not isinstance(value, str):

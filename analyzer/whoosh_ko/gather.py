@@ -35,9 +35,7 @@ def transform_plain(tokens: Iterable[Token], change: Callable[[Block], Block]) -
             result = batch[first].copy()
             result.text, result.pos = token.text, token.pos
             if hasattr(result, "startchar"):
-                result.startchar = _offset(
-                    batch[first], token.startchar - starts[first], batch[first].startchar
-                )
+                result.startchar = _offset(batch[first], token.startchar - starts[first], batch[first].startchar)
                 result.endchar = _offset(batch[last], token.endchar - starts[last], batch[last].endchar)
             yield result
         position += len(words.terms)

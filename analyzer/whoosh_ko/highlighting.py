@@ -1,11 +1,20 @@
 """Snippets that mark each match once, end on whole words and reach the end of a long document."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from whoosh.analysis import Token
 from whoosh.highlight import Fragment, Highlighter, top_fragments
+from whoosh.query import Query
 from whoosh.searching import Hit
+
+from .chain import KoreanChain
+from .korean.grams import word_edges
+from .korean.words import Words
+from .search.queries import KoreanWords, Syllables
+
+Span = tuple[int, int, str]
 
 _SURROUND = 30
 _LONGEST_FRAGMENT = 160
@@ -23,16 +32,44 @@ class KoreanHighlighter(Highlighter):
         results = hitobj.results
         field = results.searcher.schema[fieldname]
         terms = {field.from_bytes(term) for _, term in results.query_terms(expand=True, fieldname=fieldname)}
-        tokens = field.tokenize(text, positions=True, chars=True, mode="index")
-        matches = _merged(
-            (token.startchar, token.endchar, token.text) for token in tokens if token.text in terms
+        syllables = set(_syllables(results.q, fieldname))
+        written: list[Span] = []
+
+        def note(words: Words) -> Words:
+            written.extend(_written_spans(words, syllables))
+            return words
+
+        options = {"positions": True, "chars": True, "mode": "index"}
+        tokens = (
+            KoreanChain(field.analyzer).tokens(text, note, **options) if syllables else field.tokenize(text, **options)
         )
+        spans = [(token.startchar, token.endchar, token.text) for token in tokens if token.text in terms]
+        starts = [start for start, _, _ in spans]
+        # Words that match only as they are written have no term to mark.
+        spans += [span for span in written if bisect_left(starts, span[0]) == bisect_left(starts, span[1])]
+        matches = _merged(spans)
         best = top_fragments(_fragments(text, matches), top, self.scorer, self.order, minscore=minscore)
-        snippet: str = self.formatter.format(best)
-        return snippet
+        return self.formatter.format(best)
 
 
-def _merged(spans: Iterable[tuple[int, int, str]]) -> list[Token]:
+def _syllables(query: Query, fieldname: str) -> Iterator[str]:
+    for leaf in query.leaves():
+        if isinstance(leaf, KoreanWords):
+            yield from _syllables(leaf.match, fieldname)
+        elif isinstance(leaf, Syllables) and leaf.fieldname == fieldname:
+            yield leaf.syllables
+
+
+def _written_spans(words: Words, wanted: set[str]) -> Iterator[Span]:
+    apart, starts, ends = word_edges(words)
+    for syllables in wanted:
+        for match in re.finditer(syllables, words.letters.text):
+            first, after = match.span()
+            if (starts[first] and ends[after]) if len(syllables) > 1 else (apart[first] and apart[after]):
+                yield int(words.letters.starts[first]), int(words.letters.ends[after - 1]), syllables
+
+
+def _merged(spans: Iterable[Span]) -> list[Token]:
     matches: list[Token] = []
     for start, end, term in sorted(spans):
         if matches and start <= matches[-1].endchar:

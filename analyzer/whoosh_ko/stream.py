@@ -70,7 +70,8 @@ class BlockStream:
 def _as_tokens(blocks: Iterable[Block], token: Token, first_position: int) -> Iterator[Token]:
     for words in map(as_words, blocks):
         starts, ends = words.letters.starts.data, words.letters.ends.data
-        for first, minus_after, word, token.text in _terms(words, token):
+        terms = _terms(words, token)
+        for first, minus_after, word, token.text in terms:
             token.pos = first_position + word
             token.startchar = starts[first]
             token.endchar = ends[~minus_after]
@@ -92,7 +93,5 @@ def _terms(words: Words, token: Token) -> Iterable[Term]:
 
 def _with_originals(tokens: Iterable[Token]) -> Iterator[Token]:
     for token in tokens:
-        token.original = token.source[
-            token.startchar - token.source_start : token.endchar - token.source_start
-        ]
+        token.original = token.source[token.startchar - token.source_start : token.endchar - token.source_start]
         yield token

@@ -14,11 +14,12 @@ from .bigrams import count_pair_scores
 from .counts import count_nouns, passages
 from .examples import Sampler, as_letters
 from .fit import fit_network
-from .hanja_list import hanja_readings
+from .hanja_list import hanja_sounds
 from .keywords import keyword_lines
 from .labels import LabelledLine, label_file
 from .mecab_dictionary import read_entries
 from .noun_list import NounList, dictionary_nouns
+from .tag_limits import tag_limits
 from .teacher import analyse_corpus
 from .verb_list import verb_entries
 
@@ -47,7 +48,7 @@ log = logging.getLogger(__name__)
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--cache", default="build/morphemes", show_default=True, type=click.Path(path_type=Path))
-@click.option("--epochs", default=2, show_default=True)
+@click.option("--epochs", default=1, show_default=True)
 def main(corpus: Path, out: Path, cache: Path, epochs: int) -> None:
     """Train a model on the .txt and .txt.xz files in CORPUS, and write it to OUT."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
@@ -63,13 +64,9 @@ def main(corpus: Path, out: Path, cache: Path, epochs: int) -> None:
     dictionary = dictionary_nouns(entries)
     common_nouns = {word for word, entry in dictionary.items() if entry.tag == "NNG"}
     with ProcessPoolExecutor() as pool:
-        files = dict(
-            zip((path.stem for path in paths), pool.map(label_file, paths, repeat(common_nouns)), strict=True)
-        )
+        files = dict(zip((path.stem for path in paths), pool.map(label_file, paths, repeat(common_nouns)), strict=True))
     lines = [line for file in files.values() for line in file]
-    well_spaced = [
-        line for name, file in files.items() if not name.startswith(_BADLY_SPACED) for line in file
-    ]
+    well_spaced = [line for name, file in files.items() if not name.startswith(_BADLY_SPACED) for line in file]
 
     log.info("building the word lists")
     counts = count_nouns(well_spaced)
@@ -78,7 +75,7 @@ def main(corpus: Path, out: Path, cache: Path, epochs: int) -> None:
     model_files.write_nouns(out, nouns.entries(passages(lines)))
     model_files.write_compounds(out, nouns.compounds(), [line.text.replace(" ", "") for line in lines[::20]])
     model_files.write_verbs(out, verb_entries(lines, entries))
-    model_files.write_hanja(out, hanja_readings(entries, (line.text for line in lines), counts.nouns))
+    model_files.write_hanja(out, hanja_sounds(entries, (line.text for line in lines)))
 
     log.info("training the network")
     _train(files, keyword_lines(well_spaced, counts.nouns, _SEED), nouns, epochs, out)
@@ -92,14 +89,13 @@ def _train(
     epochs: int,
     out: Path,
 ) -> None:
-    letters = {
-        name: as_letters(file, nouns.cuts, not name.startswith(_BADLY_SPACED)) for name, file in files.items()
-    }
+    letters = {name: as_letters(file, nouns.cuts, not name.startswith(_BADLY_SPACED)) for name, file in files.items()}
     pair_scores = count_pair_scores(letters[name] for name in files if not name.startswith(_BADLY_SPACED))
     sources = [(letters[name], _WEIGHTS.get(name, 1)) for name in files]
     sampler = Sampler([*sources, (as_letters(keywords, nouns.cuts, True), 1)], nouns.words, _SEED)
     with threadpool_limits(1):
-        model_files.write_network(out, fit_network(sampler, pair_scores, epochs, _SEED), pair_scores)
+        network = fit_network(sampler, pair_scores, tag_limits(letters.values()), epochs, _SEED)
+    model_files.write_network(out, network, pair_scores)
 
 
 if __name__ == "__main__":

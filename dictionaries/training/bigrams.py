@@ -26,8 +26,7 @@ def count_pair_scores(sources: Iterable[Letters]) -> np.ndarray:
     table = counts.reshape(_TABLE_ROWS, PATTERNS)
     table += _SMOOTHING * (table.sum(axis=0) + 1) / table.sum()
     log_ratios = np.log(table / table.max(axis=1, keepdims=True)).clip(_LOWEST_LOG_RATIO)
-    scores: np.ndarray = np.rint(log_ratios * _WEIGHT / PAIR_SCORE_UNIT).astype(np.int8)
-    return scores
+    return np.rint(log_ratios * _WEIGHT / PAIR_SCORE_UNIT).astype(np.int8)
 
 
 def gap_log_odds(pair_scores: np.ndarray, letters: Letters) -> np.ndarray:

@@ -10,6 +10,8 @@ from whoosh_ko.korean import scripts, tags
 
 from .labels import UNKNOWN_TAG, LabelledLine
 
+# In place of a percentage, for made-up text that should teach tags but not spacing.
+SPACING_UNKNOWN = 255
 _LETTERS_A_ROUND = 1_000_000
 _QUERY_LINES = 0.15
 _CARELESS_QUERY_LINES = 0.04
@@ -28,9 +30,7 @@ class Letters(NamedTuple):
         return Letters(*(column[chosen] for column in self))
 
 
-def as_letters(
-    lines: Sequence[LabelledLine], cuts_of: Callable[[str], Sequence[int]], well_spaced: bool
-) -> Letters:
+def as_letters(lines: Sequence[LabelledLine], cuts_of: Callable[[str], Sequence[int]], well_spaced: bool) -> Letters:
     """Every line ends with an EDGE. Compounds are labelled as their parts."""
     codes = scripts.code_points("".join(f"{line.text}\0" for line in lines))
     labels = np.frombuffer(bytes([UNKNOWN_TAG]).join([*(line.tags for line in lines), b""]), np.uint8).copy()
@@ -84,9 +84,7 @@ class Sampler:
         lines = self._random.permutation(np.repeat(np.arange(len(copies)), copies))
         for some_lines in np.array_split(lines, self.letters_an_epoch // _LETTERS_A_ROUND + 1):
             lengths = self._line_lengths[some_lines]
-            places = np.repeat(self._line_ends[some_lines] - lengths.cumsum(), lengths) + np.arange(
-                lengths.sum()
-            )
+            places = np.repeat(self._line_ends[some_lines] - lengths.cumsum(), lengths) + np.arange(lengths.sum())
             letters = self._letters.select(places)
             kind_of_line = np.repeat(self._random.random(len(lengths)), lengths)
             self._swap_nouns(letters, np.repeat(self._chance(len(lengths), _LINES_WITH_NEW_NOUNS), lengths))
@@ -97,9 +95,7 @@ class Sampler:
         word_tags = _word_tags(letters.tags)
         between_nouns = (letters.tags == tags.NOUN) & (np.roll(word_tags, 1) == tags.NOUN)
         before_word = letters.tags > tags.DROPPED
-        flip_rate = np.where(
-            between_nouns, 0.35, np.where(letters.spaces, 0.04, np.where(before_word, 0.1, 0.002))
-        )
+        flip_rate = np.where(between_nouns, 0.35, np.where(letters.spaces, 0.04, np.where(before_word, 0.1, 0.002)))
         at_edge = (letters.symbols == scripts.EDGE) | (np.roll(letters.symbols, 1) == scripts.EDGE)
         flipped: np.ndarray = letters.spaces ^ self._chance(len(flip_rate), flip_rate)
         return flipped | at_edge
@@ -134,6 +130,7 @@ class Sampler:
         kept = ~((is_particle & is_trailing & np.isin(word, bare_words)) | is_last_stop | is_edge)
         runs_on = is_edge & ~is_query & self._chance(count, 0.4)
         edges = (cuts & ~runs_on) * self._random.choice([1, 3, 4, 4], count)
+        letters.dropped_percent[is_careless] = SPACING_UNKNOWN
         copies = edges + kept
         result = letters.select(np.repeat(np.arange(count), copies))
         is_new_edge = np.ones(len(result.symbols), bool)
@@ -147,8 +144,7 @@ class Sampler:
 def _word_tags(letter_tags: np.ndarray) -> np.ndarray:
     """The tag of the word that each letter is in."""
     first_letters = np.maximum.accumulate(np.arange(len(letter_tags)) * (letter_tags != tags.INSIDE))
-    word_tags: np.ndarray = letter_tags[first_letters]
-    return word_tags
+    return letter_tags[first_letters]
 
 
 def _final(code: "int | np.ndarray") -> "int | np.ndarray":

@@ -19,7 +19,7 @@ from whoosh_ko.korean.network import (
 )
 
 from .bigrams import gap_log_odds
-from .examples import Sampler
+from .examples import SPACING_UNKNOWN, Sampler
 from .labels import UNKNOWN_TAG
 
 TABLE_ROWS = 1 << 22
@@ -37,7 +37,7 @@ EMBEDDING_STEP = 0.2
 log = logging.getLogger(__name__)
 
 
-def fit_network(sampler: Sampler, pair_scores: np.ndarray, epochs: int, seed: int) -> Network:
+def fit_network(sampler: Sampler, pair_scores: np.ndarray, tag_limits: np.ndarray, epochs: int, seed: int) -> Network:
     trainer = _Trainer(seed)
     total, seen = epochs * sampler.letters_an_epoch, 0
     for epoch in range(epochs):
@@ -45,12 +45,10 @@ def fit_network(sampler: Sampler, pair_scores: np.ndarray, epochs: int, seed: in
             trainer.step(max(1 - seen / total, 0.02), *batch)
             seen += BATCH
         log.info("finished epoch %d of %d", epoch + 1, epochs)
-    return trainer.quantised()
+    return trainer.quantised(tag_limits)
 
 
-def _batches(
-    sampler: Sampler, pair_scores: np.ndarray, random: np.random.Generator
-) -> Iterator[list[np.ndarray]]:
+def _batches(sampler: Sampler, pair_scores: np.ndarray, random: np.random.Generator) -> Iterator[list[np.ndarray]]:
     for letters in sampler.epoch():
         count = len(letters.symbols)
         rows = ngram_rows(letters.symbols, TABLE_ROWS, count + WINDOW - 1)
@@ -58,7 +56,7 @@ def _batches(
         rows[dropped] = random.integers(TABLE_ROWS, size=dropped.sum())
         patterns = space_patterns(np.pad(sampler.written_spaces(letters), (1, 2), constant_values=True))
         is_letter = letters.symbols != scripts.EDGE
-        is_known_gap = is_letter & np.roll(is_letter, 1)
+        is_known_gap = is_letter & np.roll(is_letter, 1) & (letters.dropped_percent != SPACING_UNKNOWN)
         drop_chances = letters.dropped_percent / np.float32(100)
         columns = [
             gap_log_odds(pair_scores, letters),
@@ -128,17 +126,17 @@ class _Trainer:
             space_gradient,
             features.T @ tag_errors,
         ]
-        for layer, mean, square, gradient in zip(
-            self._layers, self._means, self._squares, gradients, strict=True
-        ):
+        for layer, mean, square, gradient in zip(self._layers, self._means, self._squares, gradients, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             layer -= LAYER_RATE * pace * (mean / (np.sqrt(square) + 1e-4) + 0.01 * layer)
 
-    def quantised(self) -> Network:
+    def quantised(self, tag_limits: np.ndarray) -> Network:
         limit = np.iinfo(np.int8).max // len(NGRAM_SIZES)
         embeddings = np.rint(self._embeddings / EMBEDDING_STEP).clip(-limit, limit).astype(np.int8)
-        return Network(embeddings, self._layers[0] * np.float32(EMBEDDING_STEP), *self._layers[1:])
+        hidden_weights, output_weights, space_weights, tag_weights = self._layers
+        hidden_weights = hidden_weights * np.float32(EMBEDDING_STEP)
+        return Network(embeddings, hidden_weights, output_weights, space_weights, tag_weights, tag_limits)
 
 
 @numba.njit(fastmath=True)  # type: ignore[untyped-decorator]
@@ -166,9 +164,7 @@ def _softmax_errors(scores: np.ndarray, right_tags: np.ndarray) -> np.ndarray:
 
 
 @numba.njit(fastmath=True)  # type: ignore[untyped-decorator]
-def _update_rows(
-    table: np.ndarray, squares: np.ndarray, rows: np.ndarray, errors: np.ndarray, rate: float
-) -> None:
+def _update_rows(table: np.ndarray, squares: np.ndarray, rows: np.ndarray, errors: np.ndarray, rate: float) -> None:
     gradients = np.zeros(rows.shape[1] * EMBEDDING_WIDTH, np.float32)
     for place in range(len(errors)):
         window = gradients[place * EMBEDDING_WIDTH :]

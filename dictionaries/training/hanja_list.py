@@ -4,73 +4,56 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from whoosh_ko.korean.hanja import HanjaReadings, initial_sound
+from whoosh_ko.korean.hanja import initial_sound
 
 from .mecab_dictionary import Entry
 
 _IS_HANJA = re.compile("[\u3400-\u9fff]+").fullmatch
-_GLOSS_WEIGHT = 20
-_GLOSSES = re.compile(r"(?<![가-힣])([가-힣]+)\(([\u3400-\u9fff]+)[),]").findall
 _IS_HANGUL = re.compile("[가-힣]+").fullmatch
+_GLOSSES = re.compile(r"(?<![가-힣])([가-힣]+)\(([\u3400-\u9fff]+)[),]").findall
+_GLOSS_WEIGHT = 5
+_RAREST_SHARE = 0.01
+_MOST_SOUNDS = 3
 
 
-def hanja_readings(
-    entries: Iterable[Entry], lines: Iterable[str], noun_counts: Counter[str]
-) -> dict[str, str]:
-    """The corpus's glosses, as in 비율(比率), outvote the dictionary, whose readings are often wrong."""
-    glosses = Counter(
-        (hanja, hangul[-len(hanja) :])
-        for line in lines
-        if "(" in line
-        for hangul, hanja in _GLOSSES(line)
-        if len(hangul) >= len(hanja)
-    )
-    listed = [
+def hanja_sounds(entries: Iterable[Entry], lines: Iterable[str]) -> dict[str, str]:
+    """The corpus's glosses, as in 비율(比率), count more than the dictionary, whose readings are often wrong."""
+    listed = {
         (entry.surface, entry.reading)
         for entry in entries
         if _IS_HANJA(entry.surface) and _IS_HANGUL(entry.reading) and len(entry.surface) == len(entry.reading)
-    ]
-    words = Counter({gloss: _GLOSS_WEIGHT * min(count, 3) for gloss, count in glosses.items()}) + Counter(
-        {*listed}
+    }
+    usual = {character: sounds[0] for character, sounds in _sounds(dict.fromkeys(listed, 1)).items()}
+    glosses = {(hanja, hangul[-len(hanja) :]) for line in lines if "(" in line for hangul, hanja in _GLOSSES(line)}
+    readings = {gloss: _GLOSS_WEIGHT for gloss in glosses if _is_reading(*gloss, usual)}
+    return _sounds(dict.fromkeys(listed, 1) | readings)
+
+
+def _is_reading(hanja: str, hangul: str, usual: dict[str, str]) -> bool:
+    """A gloss may also be a translation or a Japanese name, which shares few sounds with the characters."""
+    if len(hanja) != len(hangul):
+        return False
+    alike = sum(
+        initial_sound(usual.get(one, one)) == initial_sound(other) for one, other in zip(hanja, hangul, strict=True)
     )
-    sounds: dict[str, Counter[str]] = defaultdict(Counter)
+    return alike >= max(len(hanja) - 1, 1)
+
+
+def _sounds(words: dict[tuple[str, str], int]) -> dict[str, str]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (word, reading), weight in sorted(words.items()):
-        for place, (character, sound) in enumerate(zip(word, reading, strict=True)):
-            # The first syllable may have lost its ㄹ or ㄴ, so it counts less.
-            sounds[character][sound] += weight * (10 if place else 1)
-    readings = {character: _underlying(counts) for character, counts in sounds.items()}
-    regular = HanjaReadings(dict(readings))
-    pairs: dict[str, Counter[str]] = defaultdict(Counter)
-    for (word, reading), weight in sorted(words.items()):
-        # A gloss that is a translation shares few sounds with the word.
-        if sum(map(_sounds_alike, reading, regular.read(word))) >= max(len(word) - 1, 1):
-            for place in range(len(word) - 1):
-                pairs[word[place : place + 2]][reading[place : place + 2]] += weight
-    for pair, counts in pairs.items():
-        [(reading, weight)] = counts.most_common(1)
-        if weight > _GLOSS_WEIGHT and not all(map(_sounds_alike, reading, regular.read(pair))):
-            readings[pair] = reading
-    for pair in pairs.keys() & {word for word, _ in words}:
-        # Of the ways to read a word, the one that is a known noun: 樂園 is 낙원.
-        choices = [initial_sound(a) + b for a in _usual(sounds[pair[0]]) for b in _usual(sounds[pair[1]])]
-        best = max(choices, key=noun_counts.__getitem__)
-        if noun_counts[best] > 2 + 10 * noun_counts[regular.read(pair)]:
-            readings.setdefault(pair, best)
-    return dict(sorted(readings.items()))
+        for character, sound in zip(word, reading, strict=True):
+            counts[character][sound] += weight
+    return {character: _ranked(counts[character]) for character in sorted(counts)}
 
 
-def _usual(counts: Counter[str]) -> list[str]:
-    return [sound for sound, count in counts.items() if count >= counts.total() / 200]
-
-
-def _sounds_alike(one: str, other: str) -> bool:
-    return initial_sound(one) == initial_sound(other)
-
-
-def _underlying(counts: Counter[str]) -> str:
-    """The commonest sound, as it is before 두음법칙 applies."""
-    [(commonest, most)] = counts.most_common(1)
-    earlier = (
-        sound for sound in counts if sound != commonest == initial_sound(sound) and counts[sound] > most / 4
-    )
-    return next(earlier, commonest)
+def _ranked(counts: Counter[str]) -> str:
+    """The sounds as they are before 두음법칙 applies, the commonest first."""
+    for sound, count in counts.most_common():
+        softened = initial_sound(sound)
+        if softened != sound and count >= counts[softened] / 10:
+            counts[sound] += counts.pop(softened, 0)
+    # One word alone may be a slip.
+    least = max(counts.total() * _RAREST_SHARE, _GLOSS_WEIGHT + 1)
+    ranked = counts.most_common(_MOST_SOUNDS)
+    return "".join(sound for rank, (sound, count) in enumerate(ranked) if not rank or count >= least)

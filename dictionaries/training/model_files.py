@@ -20,15 +20,11 @@ def write_network(folder: Path, network: Network, pair_scores: np.ndarray) -> No
 
 
 def write_nouns(folder: Path, nouns: Mapping[str, Noun]) -> None:
-    marisa_trie.BytesTrie((word, noun.pack()) for word, noun in nouns.items()).save(
-        str(folder / "nouns.marisa")
-    )
+    marisa_trie.BytesTrie((word, noun.pack()) for word, noun in nouns.items()).save(str(folder / "nouns.marisa"))
 
 
 def write_verbs(folder: Path, verbs: Mapping[str, Mapping[str, float]]) -> None:
-    values = (
-        " ".join(f"{word} {weight:.1f}" for word, weight in weights.items()) for weights in verbs.values()
-    )
+    values = (" ".join(f"{word} {weight:.1f}" for word, weight in weights.items()) for weights in verbs.values())
     marisa_trie.BytesTrie(zip(verbs, map(str.encode, values), strict=True)).save(str(folder / "verbs.marisa"))
 
 

@@ -47,9 +47,7 @@ class NounList:
         return self._cuts.get(word, ())
 
     def entries(self, passages: Iterable[set[str]]) -> dict[str, Noun]:
-        affixed = {
-            word: spans for word in self.words if not self.cuts(word) and (spans := self._stem_spans(word))
-        }
+        affixed = {word: spans for word in self.words if not self.cuts(word) and (spans := self._stem_spans(word))}
         suffix_words = Counter(word[-1] for word, spans in affixed.items() if (0, len(word) - 1) in spans)
         suffixes = {suffix for suffix, words in suffix_words.items() if words >= _PRODUCTIVE_SUFFIX_WORDS}
         company = _Company({word: [word[a:b] for a, b in spans] for word, spans in affixed.items()}, passages)
@@ -64,10 +62,7 @@ class NounList:
                     yield start, end
                     yield from ((start + a, start + b) for a, b in stems(word[start:end]) if b - a > 1)
 
-        entries = {
-            word: Noun(self._level(word), self.cuts(word), tuple(sorted({*stems(word)})))
-            for word in self.words
-        }
+        entries = {word: Noun(self._level(word), self.cuts(word), tuple(sorted({*stems(word)}))) for word in self.words}
         return entries | {f"-{suffix}": Noun() for suffix in suffixes}
 
     def compounds(self) -> list[str]:
@@ -139,9 +134,7 @@ class NounList:
             return []
         is_unlisted = not parts and word not in self._dictionary
         may_have_suffix = is_unlisted or len(word) >= _LONG_WORD or (parts and len(parts[-1]) == 1)
-        spans = (
-            [(0, len(word) - 1)] if may_have_suffix and self._counts.nouns[word[:-1]] >= _LEAST_COUNT else []
-        )
+        spans = [(0, len(word) - 1)] if may_have_suffix and self._counts.nouns[word[:-1]] >= _LEAST_COUNT else []
         has_prefix = (is_unlisted and not spans) or (parts and len(parts[0]) == 1)
         if has_prefix and word[0] not in _NEGATING_PREFIXES and self._counts.nouns[word[1:]] >= _LEAST_COUNT:
             spans.append((1, len(word)))

@@ -29,7 +29,8 @@ def verb_entries(lines: Sequence[LabelledLine], entries: Iterable[Entry]) -> dic
 
 def _verbs_in(line: LabelledLine) -> Iterator[tuple[str, Verb, list[str]]]:
     """Each verb's form and lemma, and the terms before it."""
-    verbs, terms = iter(line.verbs), []
+    verbs = iter(line.verbs)
+    terms: list[str] = []
     for start, end, tag in line.words():
         term = line.text[start:end]
         if tag in (tags.VERB, tags.AUXILIARY) and (verb := next(verbs, None)):
@@ -61,17 +62,13 @@ def _lemmas_by_form(forms: Sequence[tuple[tuple[str, Verb], float]]) -> dict[str
 def _could_be(form: str, verb: Verb) -> bool:
     """Inflection changes only the last two syllables of a stem, and never its first consonant."""
     stem = verb.lemma[:-1]
-    return (
-        form.startswith(stem[:-2]) and (ord(form[0]) - ord("가")) // 588 == (ord(stem[0]) - ord("가")) // 588
-    )
+    return form.startswith(stem[:-2]) and (ord(form[0]) - ord("가")) // 588 == (ord(stem[0]) - ord("가")) // 588
 
 
 def _log_shares(counts: Mapping[str, float]) -> dict[str, float]:
     most = max(counts.values())
     ranked = sorted(counts, key=lambda lemma: (-counts[lemma], lemma))
-    return {
-        lemma: log(counts[lemma] / most) for lemma in ranked if counts[lemma] >= most * _RAREST_LEMMA_SHARE
-    }
+    return {lemma: log(counts[lemma] / most) for lemma in ranked if counts[lemma] >= most * _RAREST_LEMMA_SHARE}
 
 
 def _cues(lines: Iterable[LabelledLine], lemmas: set[str]) -> dict[str, dict[str, float]]:
@@ -93,7 +90,5 @@ def _cues(lines: Iterable[LabelledLine], lemmas: set[str]) -> dict[str, dict[str
             for term, count in counts.items()
             if count >= _RAREST_CUE
         }
-        cues[CUES_PREFIX + lemma] = {
-            term: weight for term, weight in weights.items() if abs(weight) > _WEAKEST_CUE
-        }
+        cues[CUES_PREFIX + lemma] = {term: weight for term, weight in weights.items() if abs(weight) > _WEAKEST_CUE}
     return cues

@@ -4,7 +4,6 @@ import io
 import pickle
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
 
 import numpy as np
 from whoosh.codec import whoosh3
@@ -12,7 +11,7 @@ from whoosh.reading import IndexReader, SegmentReader, TermNotFound
 from whoosh.util.numeric import byte_to_length
 
 # A length of 0 is no length: Whoosh scores it as 1.
-LENGTH_OF_BYTE = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
+_LENGTH_OF_BYTE = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
 _MAGIC_SIZE = len(whoosh3.WHOOSH3_HEADER_MAGIC)
 
 
@@ -23,25 +22,20 @@ def has_blocks(reader: IndexReader) -> bool:
 
 def read_weights(reader: SegmentReader, field: str, term: bytes) -> tuple[np.ndarray, np.ndarray]:
     """The documents that hold a term, deleted ones too, and its weight in each."""
-    gaps, weights, firsts, corrections = [], [], [], []
-    count = last_before = 0
+    gaps: list[int] = []
+    weights: list[float] = []
+    last_before = 0
     for last, data in _blocks(reader, field, term):
         block_gaps, block_weights, _ = _unpack(data)
-        gaps.append(block_gaps)
-        is_uniform = not isinstance(block_weights, tuple)
-        weights.append(
-            repeat(1.0 if block_weights is None else block_weights, len(block_gaps))
-            if is_uniform
-            else block_weights
-        )
-        firsts.append(count)
-        corrections.append(last_before)
-        count, last_before = count + len(block_gaps), last
-    documents = np.fromiter(chain.from_iterable(gaps), np.intp, count)
-    if len(firsts) > 1:
+        gaps += block_gaps
         # Each block counts its first document from 0.
-        documents[firsts] -= corrections
-    return documents.cumsum(), np.fromiter(chain.from_iterable(weights), np.float64, count)
+        gaps[-len(block_gaps)] -= last_before
+        last_before = last
+        if isinstance(block_weights, tuple):
+            weights += block_weights
+        else:
+            weights += [1.0 if block_weights is None else block_weights] * len(block_gaps)
+    return np.fromiter(gaps, np.intp, len(gaps)).cumsum(), np.fromiter(weights, np.float64, len(gaps))
 
 
 def read_values(reader: SegmentReader, field: str, term: bytes, documents: np.ndarray) -> Iterator[bytes]:
@@ -59,9 +53,13 @@ def read_values(reader: SegmentReader, field: str, term: bytes, documents: np.nd
 
 def read_lengths(reader: SegmentReader, field: str) -> np.ndarray:
     """Each document's length, as coarse as Whoosh keeps it."""
-    column = reader._perdoc._cached_reader(whoosh3._lenfield(field), whoosh3.LENGTHS_COLUMN)
+    return _LENGTH_OF_BYTE.take(length_bytes(reader._perdoc, field))
+
+
+def length_bytes(documents: whoosh3.W3PerDocReader, field: str) -> np.ndarray:
+    column = documents._cached_reader(whoosh3._lenfield(field), whoosh3.LENGTHS_COLUMN)
     stored = b"" if column is None else bytes(column._dbfile.get(column._basepos, column._count))
-    return LENGTH_OF_BYTE.take(np.frombuffer(stored.ljust(reader.doc_count_all(), b"\0"), np.uint8))
+    return np.frombuffer(stored.ljust(documents.doc_count_all(), b"\0"), np.uint8)
 
 
 def deleted_documents(reader: IndexReader) -> list[int]:

@@ -1,7 +1,8 @@
 """Reads a text of any length in blocks, which bounds memory and keeps the arrays in the CPU's cache."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from .letters import Letters, read_letters
 from .model import bundled_model
@@ -9,6 +10,24 @@ from .model import bundled_model
 _BLOCK = 4096
 _CUTS = [re.compile(f"(?s).*{end}").match for end in (r"\n\r?\n", r"[.!?]\s", r"\n", r"\s")]
 _MARGIN = 40
+# Between texts that are read as one: a line start, and enough EDGEs that the network sees nothing across it.
+SEPARATOR = "\0\0\0\0\0\n\0"
+
+
+def packs(values: Iterable[Any]) -> Iterator[list[Any]]:
+    """Groups neighbouring texts that fit one block. A long text, or a value of another type, stays alone."""
+    pack: list[Any] = []
+    room = 0
+    for value in values:
+        size = len(value) + len(SEPARATOR) if isinstance(value, str) else _BLOCK + 1
+        if size > room:
+            if pack:
+                yield pack
+            pack, room = [], _BLOCK
+        pack.append(value)
+        room -= size
+    if pack:
+        yield pack
 
 
 def block_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -9,6 +9,7 @@ from .tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
 from .user_words import UserWords
 from .words import Words
 
+_SPLITTABLE_TAGS = (NOUN, HANJA_NOUN)
 _NOUN_TAGS = (NOUN, HANJA_NOUN, USER_WORD)
 _COUNTER_TAGS = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN, USER_WORD)
 _LONGEST_COUNTER = 2
@@ -19,9 +20,7 @@ _NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23
 def find_compounds(words: Words, model: Model, user_words: UserWords | None = None) -> None:
     extras = user_words.apply(words, model) if user_words else []
     _split_words(words, model)
-    words.stacked += [
-        (first, -after, bisect_right(words.firsts, first) - 1, term) for first, after, term in extras
-    ]
+    words.stacked += [(first, -after, bisect_right(words.firsts, first) - 1, term) for first, after, term in extras]
     _merge_listed(words, model)
     words.stacked = [*{*words.stacked}]
 
@@ -29,7 +28,7 @@ def find_compounds(words: Words, model: Model, user_words: UserWords | None = No
 def _split_words(words: Words, model: Model) -> None:
     terms, parts_of, stack = words.terms, model.noun_parts, words.stacked.append
     for word, tag in enumerate(words.tags):
-        if tag == NOUN or tag == HANJA_NOUN:
+        if tag in _SPLITTABLE_TAGS:
             if len(term := terms[word]) > SHORTEST_PART and (noun := parts_of(term)):
                 first = words.firsts[word]
                 if noun.has_particle and tag == NOUN:
@@ -86,11 +85,7 @@ def _merge_listed(words: Words, model: Model) -> None:
                 compound = sounds[first:after]
                 cut = firsts[last] - first
                 is_lone_syllable = last == word + 1 and (cut == 1 or cut == len(compound) - 1)
-                if (
-                    not is_lone_syllable
-                    or not words.letters.spaces[first + cut]
-                    or _is_spaced(compound, cut, model)
-                ):
+                if not is_lone_syllable or not words.letters.spaces[first + cut] or _is_spaced(compound, cut, model):
                     words.stacked.append((first, -after, word, compound))
 
 

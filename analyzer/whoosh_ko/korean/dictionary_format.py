@@ -58,9 +58,7 @@ def _word_or_compound(word: str, *parts: str) -> tuple[str, Entry]:
         return word, Entry(parts or (word,))
     if len(parts) == 1 and not word.startswith(parts[0]) and not word.endswith(parts[0]):
         return _word_or_compound(_word(word + parts[0]))
-    raise BadLine(
-        f"the parts `{' '.join(parts)}` do not spell `{word}`; write a word to keep whole without spaces"
-    )
+    raise BadLine(f"the parts `{' '.join(parts)}` do not spell `{word}`; write a word to keep whole without spaces")
 
 
 def _synonyms(text: str) -> tuple[str, ...]:

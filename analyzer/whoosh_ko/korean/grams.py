@@ -18,7 +18,7 @@ _NO_SYLLABLE = 11172
 # Grams share a field with the words. Spelled in control characters, they sort before every word and are
 # out of reach of wildcards and spelling suggestions.
 _ALPHABET = np.array([*range(1, 9), *range(14, 29)], np.uint8)
-_SPELLINGS = _ALPHABET[np.arange(_NO_SYLLABLE + 1)[:, None] // [23**2, 23, 1] % 23]
+_SPELLINGS = _ALPHABET[np.arange(_NO_SYLLABLE + 1)[:, None] // np.array([23**2, 23, 1]) % 23]
 _SPELLED = _SPELLINGS.tobytes().decode()
 FIRST_WORD_TERM = " "
 
@@ -32,28 +32,33 @@ def gram_term(syllables: str) -> str:
 def gram_terms(codes: np.ndarray) -> list[bytes]:
     """`gram_term` for the codes that `find_grams` gives, which sort as their terms do."""
     halves = np.stack(np.divmod(codes, _NO_SYLLABLE + 1), axis=1)
-    terms: list[bytes] = _SPELLINGS.take(halves, axis=0).reshape(-1, 6).view("S6").ravel().tolist()
-    return terms
+    return _SPELLINGS.take(halves, axis=0).reshape(-1, 6).view("S6").ravel().tolist()
+
+
+def word_edges(words: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By gap: whether it divides words as spaced, whether a word starts there, and whether one ends there.
+
+    The writer's words count as much as the model's, so that whatever is copied can be found.
+    """
+    letters = words.letters
+    is_hangul = letters.scripts == HANGUL
+    apart = letters.spaces | letters.written_spaces
+    apart[1:-1] |= is_hangul[1:] != is_hangul[:-1]
+    starts, ends = apart.copy(), apart.copy()
+    starts[words.firsts + [term[0] for term in words.stacked]] = True
+    ends[words.afters + [-term[1] for term in words.stacked]] = True
+    return apart, starts, ends
 
 
 def find_grams(words: Words) -> tuple[np.ndarray, np.ndarray]:
     """Each gram's code and position. The grams of one code come in the order of the text."""
-    letters = words.letters
-    is_hangul = letters.scripts == HANGUL
-    syllables = letters.symbols.astype(np.int32) - _FIRST_SYLLABLE
-    # By gap. The writer's words count as much as the model's, so that whatever is copied can be found.
-    apart = letters.spaces | letters.written_spaces
-    apart[1:-1] |= is_hangul[1:] != is_hangul[:-1]
-    starts, ends = apart.copy(), apart.copy()
-    firsts, afters = np.array(words.firsts, np.intp), np.array(words.afters, np.intp)
-    starts[firsts] = ends[afters] = True
-    if words.stacked:
-        stacked_firsts, minus_afters, _, _ = zip(*words.stacked, strict=True)
-        starts[np.array(stacked_firsts)] = ends[-np.array(minus_afters)] = True
-
+    is_hangul = words.letters.scripts == HANGUL
+    syllables = words.letters.symbols.astype(np.int32) - _FIRST_SYLLABLE
+    apart, starts, ends = word_edges(words)
     pairs = (is_hangul[:-1] & is_hangul[1:]).nonzero()[0]
     is_single = apart[:-1] & apart[1:]
-    is_single[firsts[(afters - firsts == 1) & (np.array(words.tags) == NOUN)]] = True
+    spans = zip(words.firsts, words.afters, words.tags, strict=True)
+    is_single[[first for first, after, tag in spans if after - first == 1 and tag == NOUN]] = True
     singles = (is_single & is_hangul).nonzero()[0]
     codes = syllables[np.concatenate([pairs, singles])] * (_NO_SYLLABLE + 1)
     codes += np.concatenate([syllables[pairs + 1], np.full(len(singles), _NO_SYLLABLE, np.int32)])

@@ -72,7 +72,7 @@ def read_letters(original: str, offset: int = 0) -> Letters:
     spaces = scripts.of_pairs(_IS_SPACED, script).take(gaps)
     addresses = _find_addresses(normal)
     return Letters(
-        str(codes.data, "utf-32", "surrogatepass"),
+        str(codes.data, "utf-32", "replace"),
         scripts.SYMBOL_OF.take(codes, mode="clip"),
         script[1:].take(places),
         spaces,

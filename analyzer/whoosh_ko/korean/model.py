@@ -25,7 +25,7 @@ ANALYSIS_VERSION = 1
 class Model:
     def __init__(self, folder: Path) -> None:
         def array(name: str) -> np.ndarray:
-            return np.asarray(np.load(folder / f"{name}.npy", allow_pickle=False))
+            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
 
         def trie(name: str) -> marisa_trie.BytesTrie:
             return marisa_trie.BytesTrie().frombytes((folder / f"{name}.marisa").read_bytes())
@@ -35,7 +35,8 @@ class Model:
         self.nouns = Nouns(trie("nouns"))
         self.noun_parts = lru_cache(maxsize=1 << 17)(self.nouns.parts)
         self.verbs = Verbs(trie("verbs"))
-        self.hanja = HanjaReadings(json.loads((folder / "hanja.json").read_bytes()))
+        hanja = HanjaReadings(json.loads((folder / "hanja.json").read_bytes()), self.nouns.level)
+        self.read_hanja = lru_cache(maxsize=1 << 14)(hanja.read)
         automaton = (folder / "compounds.daac").read_bytes()
         self.compounds = daachorse.CharwiseDoubleArrayAhoCorasick.deserialize(automaton)
 

@@ -5,7 +5,6 @@ for both jobs, and never sees a written space. The tagger adds the spaces once t
 """
 
 from dataclasses import dataclass
-
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +61,7 @@ class Network:
     output_weights: np.ndarray  # the first column scores the gap
     space_weights: np.ndarray
     tag_weights: np.ndarray
+    tag_limits: np.ndarray  # by symbol, rules out tags that it never has
 
     def read(self, symbols: np.ndarray) -> Context:
         length = len(symbols)
@@ -72,12 +72,13 @@ class Network:
         hidden = rectify(inputs.reshape(tiles, tile, -1) @ self.hidden_weights)
         return Context(rows, (hidden @ self.output_weights).reshape(tiles * tile, -1)[:length])
 
-    def tag(self, context: Context, spaces: np.ndarray) -> np.ndarray:
+    def tag(self, context: Context, symbols: np.ndarray, spaces: np.ndarray) -> np.ndarray:
         """The best tag of each letter but the first and last."""
         features = self.space_weights.take(space_patterns(spaces), axis=0)
         features += context.outputs[1:-1]
-        best: np.ndarray = rectify(features).dot(self.tag_weights).argmax(1)
-        return best
+        scores = rectify(features).dot(self.tag_weights)
+        scores += self.tag_limits.take(symbols[1:-1], axis=0)
+        return scores.argmax(1)
 
 
 def rectify(values: np.ndarray) -> np.ndarray:

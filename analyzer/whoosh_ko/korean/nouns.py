@@ -24,9 +24,7 @@ class Noun(NamedTuple):
     has_particle: bool = False
 
     def pack(self) -> bytes:
-        return bytes(
-            [self.level, len(self.cuts), *self.cuts, *(edge for span in self.stems for edge in span)]
-        )
+        return bytes([self.level, len(self.cuts), *self.cuts, *(edge for span in self.stems for edge in span)])
 
     @classmethod
     def unpack(cls, data: bytes) -> "Noun":

@@ -1,4 +1,4 @@
-"""How much each term of a query counts."""
+"""What each word of a query may stand for, and how much each term counts."""
 
 from collections.abc import Iterator
 
@@ -19,9 +19,10 @@ _TAG_WEIGHTS = {
 _SHORT_NOUN_WEIGHT = 0.8
 _LIGHT_WEIGHT = 0.15
 # Verbs that work as particles (에 대한), and the words that ask.
-_LIGHT_WORDS = frozenset(
-    "대하다 위하다 의하다 따르다 관하다 않다 수 등 이 저 게 씨 무엇 뭐 누구 누가 어디 언제 몇 얼마 어느 어떤 무슨 어떻다 왜".split()  # noqa: SIM905
-)
+_LIGHT_WORDS = {
+    *["대하다", "위하다", "의하다", "따르다", "관하다", "않다", "수", "등", "이", "저", "게", "씨"],
+    *["무엇", "뭐", "누구", "누", "어디", "언제", "몇", "얼마", "어느", "어떤", "무슨", "어떻다", "왜"],
+}
 _COMPOUND_WEIGHT = 0.15
 _STEM_WEIGHT = 0.4
 _NUMBER_PAIR_WEIGHT = 0.6
@@ -29,6 +30,7 @@ _NOUN_GRAM_WEIGHT = 0.4
 _GRAM_WEIGHT = 0.2
 # A lemma that context leaves this close to the best, in log odds, is searched for too.
 _CLOSE_LEMMA = 2.5
+_KNOWN_LEVEL = 3
 
 
 def readings(words: Words, word: int) -> list[str]:
@@ -46,6 +48,17 @@ def readings(words: Words, word: int) -> list[str]:
         term,
         *(lemma for lemma in lemmas if lemma != term and (scores == lemmas or scores[lemma] > least)),
     ]
+
+
+def split_unknown_nouns(words: Words) -> Words:
+    """Puts back a typed space whose removal made no known word: 사과 배 감 is three fruits."""
+    written = words.letters.written_spaces
+    for word in reversed(range(len(words.terms))):
+        if words.tags[word] == tags.NOUN:
+            cuts = (*(written[words.firsts[word] + 1 : words.afters[word]].nonzero()[0] + 1).tolist(),)
+            if cuts and bundled_model().nouns.level(words.terms[word]) < _KNOWN_LEVEL:
+                words.split(word, cuts)
+    return words
 
 
 def word_weight(words: Words, word: int) -> float:

@@ -53,9 +53,7 @@ def _gap_kind_table() -> np.ndarray:
         scripts.LETTER,
         scripts.DIGIT,
     ]
-    table[scripts.HANGUL, others] = table[others, scripts.HANGUL] = table[others, scripts.CLAUSE_END] = (
-        _INSERTABLE
-    )
+    table[scripts.HANGUL, others] = table[others, scripts.HANGUL] = table[others, scripts.CLAUSE_END] = _INSERTABLE
     table[scripts.HANGUL, scripts.HANGUL] = _FREE
     return table
 
@@ -104,9 +102,7 @@ class Spacer:
         unsure: dict[int, float] = {}
         for start, end in pairwise([0, *letters.line_starts, len(cells)]):
             line = cells[start:end]
-            writer = (
-                _ONES[: end - start].dot(_LIKELIHOODS.take(line, axis=0, mode="clip")) + _PRIORS
-            ).argmax()
+            writer = (_ONES[: end - start].dot(_LIKELIHOODS.take(line, axis=0, mode="clip")) + _PRIORS).argmax()
             verdicts += _VERDICTS[writer].take(line, mode="clip").data
             while start := verdicts.find(_UNSURE, start) + 1:
                 gap = start - 1

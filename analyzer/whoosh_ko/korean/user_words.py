@@ -79,9 +79,7 @@ def _fits(words: Words, first: int, after: int, model: Model) -> bool:
         word = _word_at(words, first)
         if word is None:
             # It starts on a particle, like the 가방 in 아버지가 방에.
-            if letters.scripts[first - 1] == scripts.HANGUL and (
-                after - first < 3 or letters.spaces[first + 1]
-            ):
+            if letters.scripts[first - 1] == scripts.HANGUL and (after - first < 3 or letters.spaces[first + 1]):
                 return False
         elif not _may_cut(words, word, first, after - first, model):
             return False
@@ -95,9 +93,7 @@ def _fits(words: Words, first: int, after: int, model: Model) -> bool:
 
 def _is_inside_foreign_word(words: Words, gap: int) -> bool:
     before, script = words.letters.scripts[gap - 1 : gap + 1]
-    return bool(
-        before == script and script in (scripts.LETTER, scripts.DIGIT) and not words.letters.spaces[gap]
-    )
+    return bool(before == script and script in (scripts.LETTER, scripts.DIGIT) and not words.letters.spaces[gap])
 
 
 def _word_at(words: Words, letter: int) -> int | None:
@@ -121,8 +117,7 @@ def _clear(words: Words, first: int, after: int) -> list[Extra]:
     """Removes the words in a span and returns them. What sticks out of it stays, unless it is a particle."""
     low, high = bisect_right(words.afters, first), bisect_left(words.firsts, after)
     overlapping = [
-        Extra(*word)
-        for word in zip(words.firsts[low:high], words.afters[low:high], words.terms[low:high], strict=True)
+        Extra(*word) for word in zip(words.firsts[low:high], words.afters[low:high], words.terms[low:high], strict=True)
     ]
     text, rests = words.sounds, []
     if overlapping and overlapping[0].first < first:
@@ -130,9 +125,7 @@ def _clear(words: Words, first: int, after: int) -> list[Extra]:
     if overlapping and overlapping[-1].after > after and not _IS_TAIL(text, after, overlapping[-1].after):
         rests.append((after, overlapping[-1].after))
     words.terms[low:high] = [text[start:end] for start, end in rests]
-    words.tags[low:high] = [
-        tags.TAG_OF_SCRIPT.get(words.letters.scripts[start], tags.FOREIGN) for start, _ in rests
-    ]
+    words.tags[low:high] = [tags.TAG_OF_SCRIPT.get(words.letters.scripts[start], tags.FOREIGN) for start, _ in rests]
     words.firsts[low:high] = [start for start, _ in rests]
     words.afters[low:high] = [end for _, end in rests]
     return [word for word in overlapping if first <= word.first and word.after <= after]

@@ -84,13 +84,9 @@ def _final_tag(before: int, script: int, is_spaced: bool, predicted: int) -> int
 
 
 _CASES = (range(scripts.SCRIPT_COUNT), range(scripts.SCRIPT_COUNT), (False, True), range(tags.PREDICTED_TAGS))
-_FINAL_TAGS = np.array([_final_tag(*case) for case in product(*_CASES)], np.uint8).reshape(
-    -1, tags.PREDICTED_TAGS
-)
+_FINAL_TAGS = np.array([_final_tag(*case) for case in product(*_CASES)], np.uint8).reshape(-1, tags.PREDICTED_TAGS)
 _CONTACTS = scripts.pair_table(0)
-_CONTACTS[:, : scripts.SCRIPT_COUNT] = (
-    2 * np.arange(scripts.SCRIPT_COUNT**2).reshape(scripts.SCRIPT_COUNT, -1).T
-)
+_CONTACTS[:, : scripts.SCRIPT_COUNT] = 2 * np.arange(scripts.SCRIPT_COUNT**2).reshape(scripts.SCRIPT_COUNT, -1).T
 _IS_KEPT = np.arange(256) != tags.DROPPED
 
 
@@ -112,7 +108,7 @@ def written_words(letters: Letters, predicted_tags: np.ndarray | int = tags.INSI
 def content_words(letters: Letters, model: Model) -> Words:
     """Drops particles and endings, gives verbs their lemma, reads Hanja and spells amounts in digits."""
     context = letters.context or model.network.read(letters.symbols)
-    words = written_words(letters, model.network.tag(context, letters.spaces))
+    words = written_words(letters, model.network.tag(context, letters.symbols, letters.spaces))
     terms, lemmas_of = words.terms, model.verbs.lemmas
     stop_words = []
     for word, tag in enumerate(words.tags):
@@ -128,7 +124,7 @@ def content_words(letters: Letters, model: Model) -> Words:
         elif tag in _AMOUNT_TAGS:
             _spell_amount(words, word)
         elif tag == tags.HANJA_NOUN:
-            reading = terms[word] = model.hanja.read(terms[word])
+            reading = terms[word] = model.read_hanja(terms[word])
             first = words.firsts[word]
             words.sounds = words.sounds[:first] + reading + words.sounds[first + len(reading) :]
             continue

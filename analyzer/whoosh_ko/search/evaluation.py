@@ -14,9 +14,7 @@ class Evaluable(Query):
     def matching(self, evaluation: "Evaluation", among: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
-    def add_scores(
-        self, evaluation: "Evaluation", matches: np.ndarray, boost: float, totals: np.ndarray
-    ) -> None:
+    def add_scores(self, evaluation: "Evaluation", matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         raise NotImplementedError
 
 
@@ -52,13 +50,13 @@ class Evaluation:
                     unmatched[self._leaf(part).documents] = False
                 else:
                     unmatched ^= self.matching(part, unmatched)
-            return among ^ unmatched  # type: ignore[no-any-return]
+            return among ^ unmatched
         if kind is AndMaybe:
             return self.matching(query.a, among)
         if kind is AndNot:
             return self.matching(Not(query.b), self.matching(query.a, among))
         if kind is Not:
-            return among ^ self.matching(query.query, among)  # type: ignore[no-any-return]
+            return among ^ self.matching(query.query, among)
         if isinstance(query, Evaluable):
             return query.matching(self, among)
         documents = self._leaf(query).documents
@@ -94,9 +92,7 @@ class Evaluation:
         else:
             documents, scores = self._leaf(query)
             kept = matches.take(documents).nonzero()[0]
-            totals[documents.take(kept)] += scores.take(kept) * (
-                boost * query.boost if kind is Term else boost
-            )
+            totals[documents.take(kept)] += scores.take(kept) * (boost * query.boost if kind is Term else boost)
 
     def _add_if_matching(self, query: Query, among: np.ndarray, boost: float, totals: np.ndarray) -> None:
         self.add_scores(query, among if type(query) is Term else self.matching(query, among), boost, totals)
@@ -106,9 +102,7 @@ class Evaluation:
         if type(query) is Term:
             return self.postings.scored(query.fieldname, query.text)
         if id(query) not in self._stepped:
-            self._stepped[id(query)] = step_through(
-                query.matcher(self.postings.searcher, self.postings.context)
-            )
+            self._stepped[id(query)] = step_through(query.matcher(self.postings.searcher, self.postings.context))
         return self._stepped[id(query)]
 
 

@@ -31,10 +31,10 @@ class ArrayMatcher(Matcher):
         return self._place < len(self._documents)
 
     def id(self) -> int:
-        return self._documents.item(self._place)  # type: ignore[no-any-return]
+        return self._documents.item(self._place)
 
     def score(self) -> float:
-        return self._scores.item(self._place)  # type: ignore[no-any-return]
+        return self._scores.item(self._place)
 
     weight = score
 
@@ -66,9 +66,7 @@ class ArrayMatcher(Matcher):
         start = self._place
         # A collector says 0 until it is full, and then it still wants hits that score 0.
         if minquality > 0 and self.is_active() and self.score() <= minquality:
-            above = (
-                self._above_threshold if minquality >= self._threshold else np.arange(len(self._documents))
-            )
+            above = self._above_threshold if minquality >= self._threshold else np.arange(len(self._documents))
             above = above[above.searchsorted(start) :]
             if minquality != self._threshold:
                 above = above[self._scores.take(above) > minquality]

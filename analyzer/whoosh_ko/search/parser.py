@@ -63,6 +63,7 @@ class KoreanParser(QueryParser):
     def parse(self, text: str, normalize: bool = True, debug: bool = False) -> Query:
         if len(text) > LONGEST_QUERY:
             return error_query(f"the query is longer than {LONGEST_QUERY:,} characters")
+        text = text.encode(errors="replace").decode()  # Half a surrogate pair cannot be a term.
         try:
             query = self._build(self.process(text, debug=debug), 0)
         except (_TooDeep, RecursionError):
@@ -71,9 +72,7 @@ class KoreanParser(QueryParser):
             raise
         except Exception:
             # Whoosh's plugins fail on broken syntax with errors of any type. It was probably not meant as syntax.
-            query = self.run_query(
-                korean.RunNode([syntax.WordNode(text).set_range(0, len(text))], is_bound=False)
-            )
+            query = self.run_query(korean.RunNode([syntax.WordNode(text).set_range(0, len(text))], is_bound=False))
         return NullQuery if query is None else KoreanQuery(query)
 
     def _build(self, node: syntax.SyntaxNode, depth: int) -> Query | None:
@@ -104,9 +103,7 @@ class KoreanParser(QueryParser):
             ways.append(_group(queries.And if needs_all else queries.Or, words))
         return _group(queries.DisjunctionMax, ways, node.boost)
 
-    def _word_in_any_field(
-        self, word: syntax.WordNode, readers: list[Reader], others: list[Field]
-    ) -> Query | None:
+    def _word_in_any_field(self, word: syntax.WordNode, readers: list[Reader], others: list[Field]) -> Query | None:
         ways = [reader.words(word.text, word.startchar, needs_all=True) for reader in readers]
         return _group(queries.Or, ways + [self._stock(word, field) for field in others])
 
@@ -130,9 +127,7 @@ class KoreanParser(QueryParser):
         for name in [fieldname] if fieldname else self.fieldnames:
             kind = self.schema[name]
             boost = 1.0 if fieldname else self.fieldboosts.get(name, 1.0)
-            field = Field(
-                name, boost, isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions"))
-            )
+            field = Field(name, boost, isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions")))
             if not (chain := KoreanChain.of(kind.analyzer)):
                 others.append(field)
             elif reader := next((reader for reader in readers if reader.chain == chain), None):

@@ -50,26 +50,22 @@ class _ArrayQuery(Evaluable):
         return {(field, term) for field, term in terms if fieldname in (None, field)}
 
     def estimate_size(self, ixreader: IndexReader) -> int:
-        count: int = ixreader.doc_count()
-        return count
+        return ixreader.doc_count()
 
     def matcher(self, searcher: Searcher, context: SearchContext | None = None) -> Matcher:
         context = SearchContext(weighting=(context and context.weighting) or searcher.weighting)
         leaves = [(Evaluation(leaf, context), offset) for leaf, offset in searcher.leaf_searchers()]
 
-        def joined(run: Callable[[Evaluation], Scored]) -> Scored:
-            parts = [(run(evaluation), offset) for evaluation, offset in leaves] or [(NOTHING, 0)]
+        def run(query: Query) -> Scored:
+            parts = [(evaluation.run(query), offset) for evaluation, offset in leaves] or [(NOTHING, 0)]
             documents = np.concatenate([part.documents + offset for part, offset in parts])
             return Scored(documents, np.concatenate([part.scores for part, _ in parts]))
 
         def terms() -> Iterator[tuple[FieldTerm, np.ndarray]]:
             for field, term in sorted(self.existing_terms(searcher.reader(), expand=True)):
-                yield (
-                    (field, term),
-                    joined(lambda evaluation, query=Term(field, term): evaluation.run(query)).documents,
-                )  # type: ignore[misc]
+                yield (field, term), run(Term(field, term)).documents
 
-        return ArrayMatcher(joined(lambda evaluation: evaluation.run(self)), terms)
+        return ArrayMatcher(run(self), terms)
 
 
 class KoreanQuery(_ArrayQuery):
@@ -98,17 +94,13 @@ class KoreanQuery(_ArrayQuery):
 
     def simplify(self, ixreader: IndexReader) -> Query:
         """The same in Whoosh's own queries."""
-        plain = self.query.accept(
-            lambda part: part.simplify(ixreader) if isinstance(part, _ArrayQuery) else part
-        )
+        plain = self.query.accept(lambda part: part.simplify(ixreader) if isinstance(part, _ArrayQuery) else part)
         return plain if self.boost == 1 else plain.with_boost(self.boost)
 
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         return evaluation.matching(self.query, among)
 
-    def add_scores(
-        self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray
-    ) -> None:
+    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         evaluation.add_scores(self.query, matches, boost * self.boost, totals)
 
 
@@ -151,9 +143,7 @@ class KoreanWords(_ArrayQuery):
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         return evaluation.matching(self.match, among)
 
-    def add_scores(
-        self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray
-    ) -> None:
+    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         evaluation.add_scores(self.ranking, matches, boost * self.boost, totals)
 
 
@@ -191,7 +181,5 @@ class Syllables(_ArrayQuery):
         matches[documents] = True
         return matches
 
-    def add_scores(
-        self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray
-    ) -> None:
+    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         pass

@@ -16,7 +16,14 @@ from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
 from ..chain import KoreanChain
 from ..korean import tags
 from ..korean.grams import gram_term
-from ..korean.ranking import REPEAT_POWER, readings, weighted_grams, weighted_stacked, word_weight
+from ..korean.ranking import (
+    REPEAT_POWER,
+    readings,
+    split_unknown_nouns,
+    weighted_grams,
+    weighted_stacked,
+    word_weight,
+)
 from ..korean.words import Words
 from .queries import KoreanWords, Syllables
 
@@ -42,15 +49,24 @@ class Reader:
     fields: list[Field]
 
     def words(self, text: str, start: int, *, needs_all: bool) -> Query:
-        blind, typed = self.chain.words(text, start, ignore_spaces=True), self.chain.words(text, start)
-        ways = [self._all_of(reading) if needs_all else self._any_of(reading) for reading in (blind, typed)]
+        blind, typed = self._read(text, start)
+        ways = [
+            self._all_of(reading) if needs_all else self._any_of(reading)
+            for reading in ([blind] if typed is blind else [blind, typed])
+        ]
         return self._query(ways, blind, typed)
 
     def phrase(self, text: str, start: int, slop: int) -> Query:
-        blind, typed = self.chain.words(text, start, ignore_spaces=True), self.chain.words(text, start)
+        blind, typed = self._read(text, start)
         whole = "".join(words.letters.text[1:-1] for words in blind)
         ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
         return self._query(ways, blind, typed)
+
+    def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
+        blind = [*self.chain.blocks(text, start, ignore_spaces=True)]
+        if len(text.split()) < 2:
+            return blind, blind
+        return blind, [*map(split_unknown_nouns, self.chain.blocks(text, start))]
 
     def _query(self, ways: list[Query], blind: list[Words], typed: list[Words]) -> Query:
         match = _joined(Or, ways)
@@ -62,7 +78,7 @@ class Reader:
             return NullQuery
         words = [
             _placed(Term(field.name, term), block, word)
-            for block in blind
+            for block in typed
             for word in range(len(block.terms))
             for term in self.chain.refine(block.terms[word])
             for field in self.fields
@@ -121,9 +137,7 @@ class Reader:
         return _joined(Or, [*map(self._term, readings(words, word))])
 
     def _term(self, text: str) -> Query:
-        return _joined(
-            Or, [Term(field.name, term) for term in self.chain.refine(text) for field in self.fields]
-        )
+        return _joined(Or, [Term(field.name, term) for term in self.chain.refine(text) for field in self.fields])
 
     def _written(self, text: str) -> Query:
         fields = [field.name for field in self.fields if field.has_grams and field.has_positions]
@@ -134,16 +148,14 @@ class Reader:
         grams: dict[str, list[float]] = defaultdict(list)
         for words in blocks:
             own = [
-                (term, word_weight(words, word))
-                for word in range(len(words.terms))
-                for term in readings(words, word)
+                (term, word_weight(words, word)) for word in range(len(words.terms)) for term in readings(words, word)
             ]
             for text, weight in (*own, *weighted_stacked(words)):
                 for term in self.chain.refine(text):
                     terms[term].append(weight)
             for syllables, weight in weighted_grams(words):
                 grams[gram_term(syllables)].append(weight)
-        weights = {(field, term): _TYPED_WEIGHT for field, term in sorted(match.all_terms())}
+        weights = dict.fromkeys(sorted(match.all_terms()), _TYPED_WEIGHT)
         for field in self.fields:
             for term, uses in (terms | grams if field.has_grams else terms).items():
                 weights[field.name, term] = field.boost * sum(uses) * len(uses) ** (REPEAT_POWER - 1)
@@ -169,9 +181,7 @@ def _runs(words: Words) -> Iterator[tuple[int, int]]:
 def _spaced_pieces(words: Words, first: int, after: int) -> Iterator[tuple[int, int]]:
     """Cuts at the spaces that lie between two words."""
     cuts = [
-        words.firsts[word]
-        for word in _words_in(words, first + 1, after)
-        if words.letters.spaces[words.firsts[word]]
+        words.firsts[word] for word in _words_in(words, first + 1, after) if words.letters.spaces[words.firsts[word]]
     ]
     return zip([first, *cuts], [*cuts, after], strict=True)
 

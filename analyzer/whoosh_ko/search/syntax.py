@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import dropwhile, groupby, takewhile
 from typing import Any
 
 from whoosh.qparser import QueryParser, plugins, syntax
@@ -59,55 +59,43 @@ class RunsPlugin(plugins.Plugin):
         if not any(isinstance(node, acting) for node in group):
             for place, node in enumerate(group):
                 if type(node) in brackets:
-                    group[place] = syntax.WordNode(brackets[type(node)]).set_range(
-                        node.startchar, node.endchar
-                    )
+                    group[place] = syntax.WordNode(brackets[type(node)]).set_range(node.startchar, node.endchar)
         return group
 
     def _join(self, parser: QueryParser, group: syntax.GroupNode) -> syntax.GroupNode:
-        items: list[list[syntax.SyntaxNode]] = []
-        spaces: list[syntax.SyntaxNode | None] = []
-        space = None
-        for node in group:
-            if node.is_ws():
-                space = node
-            elif items and space is None and _are_joinable(items[-1][-1], node):
-                items[-1].append(node)
-            else:
-                items.append([node])
-                spaces.append(space)
-                space = None
-
+        nodes = [self._join(parser, node) if isinstance(node, syntax.GroupNode) else node for node in group]
+        bound = _bound_words(nodes)
         joined = group.empty_copy()
-        run: list[syntax.SyntaxNode] = []
-        for place, (item, space) in enumerate(zip(items, spaces, strict=True)):
-            is_word = type(item[0]) is syntax.WordNode
-            before, after = (
-                items[place - 1][0] if place else None,
-                next(iter(items[place + 1 : place + 2]), [None])[0],
-            )
-            is_bound = isinstance(before, syntax.Operator) or isinstance(after, _BINDS_WORD_BEFORE)
-            if run and space and not is_bound and _are_joinable(run[-1], item[0]):
-                run += [space, *item]
-                continue
-            if run:
-                joined.append(RunNode(run, is_bound=False))
-            run = item if is_word and not is_bound else []
-            joined.extend([space] if space else [])
-            if not run:
-                joined.append(RunNode(item, is_bound=True) if is_word else self._other(parser, item[0]))
-        joined.extend([RunNode(run, is_bound=False)] if run else [])
+        start = 0
+        while start < len(nodes):
+            first, end = nodes[start], start + 1
+            if _is_word(first):
+                for place in range(start + 1, len(nodes)):
+                    node = nodes[place]
+                    if _is_word(node) and node.fieldname == first.fieldname and (place in bound) == (start in bound):
+                        end = place + 1
+                    elif start in bound or not node.is_ws():
+                        break
+                first = RunNode(nodes[start:end], is_bound=start in bound)
+            joined.append(first)
+            start = end
         return joined
 
-    def _other(self, parser: QueryParser, node: syntax.SyntaxNode) -> syntax.SyntaxNode:
-        return self._join(parser, node) if isinstance(node, syntax.GroupNode) else node
+
+def _is_word(node: syntax.SyntaxNode) -> bool:
+    return type(node) is syntax.WordNode
 
 
-_BINDS_WORD_BEFORE = syntax.InfixOperator, plugins.BoostPlugin.BoostNode
-
-
-def _are_joinable(one: syntax.SyntaxNode, other: syntax.SyntaxNode) -> bool:
-    return type(one) is type(other) is syntax.WordNode and one.fieldname == other.fieldname
+def _bound_words(nodes: list[syntax.SyntaxNode]) -> set[int]:
+    """The places of the words that an operator or a boost acts on. `NOT 정보 검색` excludes only 정보."""
+    bound: set[int] = set()
+    for place, node in enumerate(nodes):
+        binds_before = isinstance(node, syntax.InfixOperator | plugins.BoostPlugin.BoostNode)
+        before, after = range(place - 1, -1, -1), range(place + 1, len(nodes))
+        for side in (before if binds_before else (), after if isinstance(node, syntax.Operator) else ()):
+            beyond_space = dropwhile(lambda other: nodes[other].is_ws(), side)
+            bound.update(takewhile(lambda other: _is_word(nodes[other]), beyond_space))
+    return bound
 
 
 class PhrasePlugin(plugins.PhrasePlugin):
@@ -119,9 +107,7 @@ class PhrasePlugin(plugins.PhrasePlugin):
 class WildcardPlugin(plugins.WildcardPlugin):
     """`?` is a wildcard only inside a word, and not after an ending that asks: 자?거, but 되나요?환불은."""
 
-    expr = (
-        r"(?P<text>\*|(?<=[\w?*])(?<![가-힣][까요니나냐가야지어래데죠고줘해돼은는다게])(?<!\?)\?+(?=[\w*]))"
-    )
+    expr = r"(?P<text>\*|(?<=[\w?*])(?<![가-힣][까요니나냐가야지어래데죠고줘해돼은는다게])(?<!\?)\?+(?=[\w*]))"
 
 
 class FieldsPlugin(plugins.FieldsPlugin):
@@ -130,11 +116,7 @@ class FieldsPlugin(plugins.FieldsPlugin):
     class FieldnameTagger(plugins.FieldsPlugin.FieldnameTagger):
         def create(self, parser: QueryParser, match: re.Match[str]) -> syntax.SyntaxNode | None:
             name = match["text"]
-            return (
-                super().create(parser, match)
-                if name in parser.schema and parser.schema[name].indexed
-                else None
-            )
+            return super().create(parser, match) if name in parser.schema and parser.schema[name].indexed else None
 
     def __init__(self) -> None:
         super().__init__(r"(?<!\w)(?P<text>\w+):")

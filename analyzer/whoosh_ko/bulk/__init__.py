@@ -1,0 +1,1 @@
+"""Fast indexing into standard Whoosh segments."""

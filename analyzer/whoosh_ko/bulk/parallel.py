@@ -1,0 +1,106 @@
+"""Builds segments on any `concurrent.futures` executor. Workers need no access to the index's folder."""
+
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections import deque
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import closing
+from itertools import pairwise
+from typing import BinaryIO
+
+import numpy as np
+from whoosh.codec.base import Segment
+from whoosh.fields import Schema
+
+from .segments import Deliver, SegmentSeries
+
+# Less than this is indexed sooner than a worker starts.
+_SMALLEST_SHARE = 1 << 18
+# Waiting documents share memory with their copies on the way to the workers.
+_MEMORY_FACTOR = 3
+
+
+class ParallelSeries:
+    """Collects a round of documents, and gives each job an equal share of it."""
+
+    def __init__(
+        self,
+        schema: Schema,
+        index_name: str,
+        memory_limit: int,
+        deliver: Deliver,
+        executor: Executor,
+        jobs: int,
+    ) -> None:
+        self._settings = pickle.dumps((schema, index_name, memory_limit))
+        self._round_limit = max(int(memory_limit / _MEMORY_FACTOR), _SMALLEST_SHARE)
+        self._deliver, self._executor, self._jobs = deliver, executor, jobs
+        self._waiting: list[bytes] = []
+        self._waiting_bytes = 0
+        self._running: deque[Future[list[tuple[Segment, bytes]]]] = deque()
+
+    def add(self, document: bytes) -> None:
+        self._waiting.append(document)
+        self._waiting_bytes += len(document)
+        if self._waiting_bytes >= self._round_limit:
+            self._start_round()
+
+    def finish(self) -> None:
+        self._start_round()
+        self._collect(0)
+
+    def close(self) -> None:
+        for future in self._running:
+            future.cancel()
+
+    def _start_round(self) -> None:
+        shares = min(self._jobs, self._waiting_bytes // _SMALLEST_SHARE + 1)
+        ends = np.cumsum([*map(len, self._waiting)]).searchsorted(
+            np.linspace(0, self._waiting_bytes, shares + 1), "right"
+        )
+        for start, end in pairwise(ends):
+            if start < end:
+                self._collect(self._jobs - 1)
+                documents = pickle.dumps(self._waiting[start:end])
+                self._running.append(self._executor.submit(build_segments, self._settings, documents))
+        self._waiting, self._waiting_bytes = [], 0
+
+    def _collect(self, most_running: int) -> None:
+        """In the order of submission, which keeps the documents' order."""
+        while len(self._running) > most_running:
+            for segment, content in self._running.popleft().result():
+                self._deliver(segment, io.BytesIO(content))
+
+
+def local_pool(jobs: int) -> Executor:
+    return ProcessPoolExecutor(jobs, initializer=_follow_parent)
+
+
+def _follow_parent() -> None:
+    """A forked worker shares the index's lock, so it must not outlive a writer that is killed."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def build_segments(settings: bytes, documents: bytes) -> list[tuple[Segment, bytes]]:
+    built = []
+
+    def keep(segment: Segment, content: BinaryIO) -> None:
+        built.append((segment, content.read()))
+
+    schema, index_name, memory_limit = pickle.loads(settings)
+    with closing(SegmentSeries(schema, index_name, memory_limit, keep)) as series:
+        for document in pickle.loads(documents):
+            series.add(document)
+        series.finish()
+    return built

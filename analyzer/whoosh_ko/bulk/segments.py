@@ -1,0 +1,110 @@
+"""Turns a stream of documents into segments, starting a new one whenever memory reaches its limit."""
+
+import copy
+import pickle
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
+
+from whoosh.codec.base import Segment
+from whoosh.fields import FieldType, Schema
+
+from ..internals.new_segment import NewSegment, Posting, file_name
+from .korean_postings import KoreanPostings, is_batchable
+from .postings import FieldPostings
+
+_BATCH_BYTES = 1 << 17
+Deliver = Callable[[Segment, BinaryIO], None]
+
+
+class SegmentSeries:
+    """Documents arrive pickled, which fixes their values and their size."""
+
+    def __init__(self, schema: Schema, index_name: str, memory_limit: int, deliver: Deliver) -> None:
+        self._schema, self._index_name, self._memory_limit, self._deliver = (
+            schema,
+            index_name,
+            memory_limit,
+            deliver,
+        )
+        self._batch: list[bytes] = []
+        self._batch_bytes = 0
+        self._builder: _Builder | None = None
+
+    def add(self, document: bytes) -> None:
+        self._batch.append(document)
+        self._batch_bytes += len(document)
+        if self._batch_bytes >= _BATCH_BYTES:
+            self._flush(self._memory_limit)
+
+    def finish(self) -> None:
+        self._flush(0)
+
+    def close(self) -> None:
+        if self._builder:
+            self._builder.close()
+        self._builder = None
+
+    def _flush(self, memory_limit: int) -> None:
+        if self._batch:
+            self._builder = self._builder or _Builder(self._schema, self._index_name)
+            self._builder.add([*map(pickle.loads, self._batch)])
+            self._batch, self._batch_bytes = [], 0
+        if self._builder and self._builder.memory >= memory_limit:
+            self._builder.finish(self._deliver)
+            self.close()
+
+
+class _Builder:
+    """Stands in for the schema, so that `KoreanText` fields report a length that is already known."""
+
+    def __init__(self, schema: Schema, index_name: str) -> None:
+        self._schema = schema
+        self._fields: dict[str, FieldType] = {}
+        self._postings: dict[str, FieldPostings | KoreanPostings] = {}
+        self._lengths: dict[str, deque[int]] = {}
+        self._folder = TemporaryDirectory(prefix="whoosh-ko-", ignore_cleanup_errors=True)
+        self._segment = NewSegment(Path(self._folder.name), index_name, self, self._add_posting)
+
+    @property
+    def memory(self) -> int:
+        return sum(postings.memory for postings in self._postings.values()) + 32 * int(self._segment.docnum)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._schema
+
+    def __getitem__(self, name: str) -> FieldType:
+        if name not in self._fields:
+            field = self._fields[name] = copy.copy(self._schema[name])
+            if is_batchable(field):
+                self._postings[name] = KoreanPostings(self._schema[name])
+                lengths = self._lengths[name] = deque()
+                field.index = lambda value: [(b"", lengths.popleft(), 1.0, b"")]
+        return self._fields[name]
+
+    def add(self, documents: list[dict[str, Any]]) -> None:
+        for name in {name for document in documents for name in document if not name.startswith("_")}:
+            if self[name].indexed and isinstance(postings := self._postings.get(name), KoreanPostings):
+                values = [document[name] for document in documents if document.get(name) is not None]
+                self._lengths[name].extend(postings.analyse(values))
+        for document in documents:
+            self._segment.add_document(**document)
+
+    def _add_posting(self, posting: Posting) -> None:
+        name, term, document, weight, value = posting
+        if name not in self._postings:
+            self._postings[name] = FieldPostings()
+        self._postings[name].add(term, document, weight, value or b"")
+
+    def finish(self, deliver: Deliver) -> None:
+        segment = self._segment.finish({name: postings.inverted() for name, postings in self._postings.items()})
+        self._postings.clear()
+        with (Path(self._folder.name) / file_name(segment)).open("rb") as content:
+            deliver(segment, content)
+
+    def close(self) -> None:
+        self._postings.clear()
+        self._segment.abandon()
+        self._folder.cleanup()

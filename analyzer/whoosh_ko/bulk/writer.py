@@ -1,0 +1,93 @@
+"""The writer for many documents."""
+
+import pickle
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
+from os import cpu_count
+from typing import Any
+
+from whoosh.index import Index
+
+from ..internals.committing import SegmentCommitter
+from .parallel import ParallelSeries, local_pool
+from .segments import SegmentSeries
+
+
+class BulkWriter(SegmentCommitter):
+    """A Whoosh writer that analyses in batches and writes standard segments several times faster.
+
+    `limitmb` bounds the memory of each process. `jobs` builds that many segments at a time, on `executor` if
+    one is given and in new processes if not. After any failure the writer is closed and nothing is committed.
+    """
+
+    def __init__(
+        self,
+        ix: Index,
+        *,
+        limitmb: float = 256,
+        jobs: int | None = None,
+        executor: Executor | None = None,
+        timeout: float = 0.0,
+        delay: float = 0.1,
+    ) -> None:
+        if limitmb <= 0 or (jobs is not None and jobs < 1):
+            raise ValueError("`limitmb` and `jobs` must be positive")
+        super().__init__(ix, limitmb=limitmb, timeout=timeout, delay=delay)
+        self._memory_limit = int(limitmb * (1 << 20))
+        self._executor = executor
+        self._jobs = jobs or (executor and cpu_count()) or 1
+        self._series: SegmentSeries | ParallelSeries | None = None
+        self._resources = ExitStack()
+        self._count = 0
+
+    def add_document(self, **fields: Any) -> None:
+        self.check_document(fields)
+        with self._cancelling_on_failure():
+            self._series = self._series or self._start_series()
+            self._series.add(pickle.dumps(fields))
+        self._count += 1
+
+    def update_document(self, **fields: Any) -> None:
+        """As in Whoosh, this replaces committed documents, not those added through this writer."""
+        self.check_document(fields)
+        with self._cancelling_on_failure():
+            for name, value in fields.items():
+                if name in self.schema and self.schema[name].unique and value is not None:
+                    self.delete_by_term(name, value)
+        self.add_document(**fields)
+
+    def doc_count(self) -> int:
+        return self._count
+
+    def commit(self, mergetype: Any = None, optimize: bool | None = None, merge: bool | None = None) -> None:
+        self.check_open()
+        with self._cancelling_on_failure():
+            if self._series:
+                self._series.finish()
+            self._resources.close()
+            self.commit_segments(mergetype, optimize, merge)
+
+    def cancel(self) -> None:
+        if not self.is_closed:
+            try:
+                self._resources.close()
+            finally:
+                self.discard()
+
+    def _start_series(self) -> SegmentSeries | ParallelSeries:
+        settings = self.schema, self.indexname, self._memory_limit, self.adopt
+        executor = self._executor
+        if executor is None and self._jobs > 1:
+            executor = self._resources.enter_context(local_pool(self._jobs))
+        series = ParallelSeries(*settings, executor, self._jobs) if executor else SegmentSeries(*settings)
+        self._resources.callback(series.close)
+        return series
+
+    @contextmanager
+    def _cancelling_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.cancel()
+            raise

@@ -1,0 +1,124 @@
+"""A Whoosh writer that commits segments built elsewhere, all at once and durably."""
+
+import os
+import shutil
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from whoosh.codec.base import Segment
+from whoosh.filedb.filestore import FileStorage, Storage
+from whoosh.index import TOC, Index, clean_files
+from whoosh.reading import IndexReader
+from whoosh.writing import OPTIMIZE, SegmentWriter
+
+from .new_segment import file_name
+from .reading import has_blocks, read_weights
+
+
+class SegmentCommitter(SegmentWriter):
+    """The lock, deletion and merging are Whoosh's own."""
+
+    def __init__(self, ix: Index, **options: Any) -> None:
+        super().__init__(ix, **options)
+        self._adopted: list[Segment] = []
+        self._old_reader: IndexReader | None = None
+
+    def check_open(self) -> None:
+        self._check_state()
+
+    def check_document(self, fields: dict[str, Any]) -> None:
+        self._check_state()
+        self._check_fields(self.schema, [name for name in fields if not name.startswith("_")])
+        # This also bars changes to the schema from now on.
+        self._added = True
+
+    def adopt(self, segment: Segment, content: BinaryIO) -> None:
+        self._adopted.append(segment)
+        with self.storage.create_file(file_name(segment)) as file:
+            shutil.copyfileobj(content, file)
+
+    def delete_by_term(self, fieldname: str, text: Any, searcher: Any = None) -> int:
+        """Whoosh's takes time in proportion to the deletions so far, and opens the index anew each time."""
+        self._check_state()
+        if self._old_reader is None:
+            self._old_reader = self.reader()
+        leaves = [(reader, offset) for reader, offset in self._old_reader.leaf_readers() if reader.doc_count_all()]
+        if fieldname not in self.schema or not all(has_blocks(reader) for reader, _ in leaves):
+            return super().delete_by_term(fieldname, text, searcher)
+        term = self.schema[fieldname].to_bytes(text)
+        found = (
+            offset + number for reader, offset in leaves for number in read_weights(reader, fieldname, term)[0].tolist()
+        )
+        live = [number for number in found if not self.is_deleted(number)]
+        for number in live:
+            self.delete_document(number)
+        return len(live)
+
+    def commit_segments(self, mergetype: Any, optimize: bool | None, merge: bool | None) -> None:
+        self._close_old_reader()
+        # From here on it says whether merging has put documents in Whoosh's own new segment.
+        self._added = self.docnum > 0
+        is_optimizing = (mergetype or self.mergetype or ((optimize or self.optimize) and OPTIMIZE)) is OPTIMIZE
+        new = list(self._adopted)
+        if is_optimizing and (self.segments or self._added or len(new) > 1):
+            old, new = OPTIMIZE(self, [*new, *self.segments]), []
+        else:
+            old = self._merge_segments(mergetype, optimize, merge)
+        if self._added:
+            new.append(self._finalize_segment())
+        else:
+            self._close_segment()
+        storage = _Syncing(self.storage)
+        for segment in new:
+            storage.sync(*segment.list_files(self.storage))
+        TOC(self.schema, [*old, *new], self.generation).write(storage, self.indexname)
+        storage.sync()
+        clean_files(self.storage, self.indexname, self.generation, [*old, *new])
+        self._finish()
+
+    def discard(self) -> None:
+        """Releases the lock and removes this writer's files, unless the commit has already taken effect."""
+        try:
+            self._close_old_reader()
+            # Whatever failed may have left these files half closed.
+            with suppress(Exception):
+                self._close_segment()
+            if TOC._latest_generation(self.storage, self.indexname) < self.generation:
+                for segment in (*self._adopted, self.newsegment):
+                    for name in segment.list_files(self.storage):
+                        self.storage.delete_file(name)
+        finally:
+            self._finish()
+
+    def _close_old_reader(self) -> None:
+        if self._old_reader is not None:
+            self._old_reader.close()
+            self._old_reader = None
+
+
+class _Syncing:
+    """A storage that puts a file on disk before renaming it. Whoosh itself never syncs."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._storage, name)
+
+    def rename_file(self, old: str, new: str, safe: bool = False) -> None:
+        self.sync(old)
+        self._storage.rename_file(old, new, safe)
+
+    def sync(self, *names: str) -> None:
+        """The named files, then the folder's list of them."""
+        if not isinstance(self._storage, FileStorage):
+            return
+        targets = [(self._storage._fpath(name), os.O_RDWR) for name in names]
+        if os.name == "posix":
+            targets.append((self._storage.folder, os.O_RDONLY))
+        for path, mode in targets:
+            descriptor = os.open(path, mode)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)

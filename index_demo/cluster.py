@@ -1,0 +1,38 @@
+"""Chooses where `index` builds its segments: on this machine's cores or on a Dask cluster."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from whoosh_ko import InputError
+
+_WAIT_SECONDS = 10
+
+
+@contextmanager
+def writer_options(jobs: int | None, scheduler: str | None) -> Iterator[dict[str, Any]]:
+    if scheduler is None:
+        usable_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        yield {"jobs": jobs or usable_cores}
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError('--scheduler needs Dask: run `pip install ".[dask]"` in the whoosh-ko folder') from None
+    try:
+        client = Client(scheduler, timeout=_WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{scheduler}: no Dask scheduler answers there ({error})") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"{scheduler}: this Dask cluster has no workers") from None
+        try:
+            yield {
+                "executor": client.get_executor(pure=False),
+                "jobs": jobs or sum(client.nthreads().values()),
+            }
+        except (KilledWorker, ModuleNotFoundError) as error:
+            raise InputError(f"{scheduler}: the cluster's workers failed, so nothing was indexed ({error})") from None

@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from whoosh_ko.demo.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.register_profile("thorough", deadline=None, database=None, max_examples=3000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs `whoosh-ko` in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, stdin=None):
+        return CliRunner().invoke(main, [*map(str, arguments)], input=stdin, catch_exceptions=False)
+
+    return invoke
