@@ -114,11 +114,12 @@ def test_stock_plugins_can_be_added(searcher):
     assert [hit["id"] for hit in searcher.search(parser.parse("도서곤~"))] == ["a"]
 
 
-def test_spelling_correction_sees_only_words(searcher):
-    text = "도시관 책"
-    correction = searcher.correct_query(KoreanParser("body", searcher.schema).parse(text), text, maxdist=1)
-    assert correction.string == "도서관 책"
-    assert [hit["id"] for hit in searcher.search(correction.query)] == ["a"]
+def test_spelling_correction_sees_only_words():
+    text = "새 프로그렘을"
+    with index_of(["새 프로그램을 깔았다"]).searcher() as searcher:
+        correction = searcher.correct_query(KoreanParser("body", searcher.schema).parse(text), text)
+        assert correction.string == "새 프로그램을"
+        assert len(searcher.search(correction.query)) == 1
 
 
 def test_an_unknown_field_is_refused(searcher):
@@ -176,7 +177,7 @@ def test_spacing_changes_neither_hits_nor_order(sample, query, group):
 
 
 def test_typed_spaces_rescue_words_that_read_otherwise_when_joined():
-    documents = ["가방을 메고 학교에 갔다", "배와 감과 사과를 샀다"]
+    documents = ["가방을 메고 학교에 갔다", "배를 깎고 감을 따고 사과를 샀다"]
     assert found(index_of(documents), "학교 가방") == documents[:1]
     assert found(index_of(documents), "사과 배 감") == documents[1:]
 
@@ -208,6 +209,18 @@ def test_a_bare_ambiguous_verb_matches_either_lemma():
     index = index_of(documents)
     assert set(found(index, "걸었다")) == set(documents)
     assert found(index, "전화를 걸었다") == ["전화를 건다"]
+
+
+@pytest.mark.parametrize(
+    ("noun", "as_noun", "otherwise"),
+    [
+        ("죽", "죽을 끓였다", "나무가 죽었다"),
+        ("사기", "사기를 당했다", "옷을 샀다"),
+        ("수도", "수도가 얼었다", "갈 수 있다"),
+    ],
+)
+def test_a_lone_noun_is_searched_as_a_noun(noun, as_noun, otherwise):
+    assert found(index_of([as_noun, otherwise]), noun) == [as_noun]
 
 
 def test_the_exact_wording_ranks_first():

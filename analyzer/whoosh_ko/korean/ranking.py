@@ -1,36 +1,32 @@
 """What each word of a query may stand for, and how much each term counts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from . import tags
 from .model import bundled_model
+from .nouns import COMMON_LEVEL
 from .words import Words
 
 # A term that a query has n times counts n to this power: long questions repeat their subject.
 REPEAT_POWER = 0.3
 
-_TAG_WEIGHTS = {
-    tags.VERB: 0.6,
-    tags.AUXILIARY: 0.15,
-    tags.MODIFIER: 0.7,
-    tags.BOUND_NOUN: 0.7,
-    tags.NUMERAL: 0.7,
-}
-_SHORT_NOUN_WEIGHT = 0.8
-_LIGHT_WEIGHT = 0.15
+# A word counts 1, and these are relative to that.
+_LIGHT_WEIGHT = 0.25
 # Verbs that work as particles (에 대한), and the words that ask.
 _LIGHT_WORDS = {
     *["대하다", "위하다", "의하다", "따르다", "관하다", "않다", "수", "등", "이", "저", "게", "씨"],
     *["무엇", "뭐", "누구", "누", "어디", "언제", "몇", "얼마", "어느", "어떤", "무슨", "어떻다", "왜"],
 }
-_COMPOUND_WEIGHT = 0.15
-_STEM_WEIGHT = 0.4
-_NUMBER_PAIR_WEIGHT = 0.6
-_NOUN_GRAM_WEIGHT = 0.4
-_GRAM_WEIGHT = 0.2
+_COMPOUND_WEIGHT = 0.2
+_STEM_WEIGHT = 0.7
+_NUMBER_PAIR_WEIGHT = 0.8
+_NOUN_GRAM_WEIGHT = 0.6
+_GRAM_WEIGHT = 0.35
 # A lemma that context leaves this close to the best, in log odds, is searched for too.
 _CLOSE_LEMMA = 2.5
 _KNOWN_LEVEL = 3
+_GRAMMATICAL_TAGS = (tags.VERB, tags.AUXILIARY, tags.MODIFIER, tags.BOUND_NOUN, tags.NUMERAL)
 
 
 def readings(words: Words, word: int) -> list[str]:
@@ -50,6 +46,16 @@ def readings(words: Words, word: int) -> list[str]:
     ]
 
 
+def prefer_lone_noun(words: Words) -> Words:
+    """Someone who types only 죽, 사기 or 수도 means the noun, not 죽다, 사다 or 수 with a particle."""
+    typed = words.letters.text[1:-1]
+    if len(words.terms) != 1 or words.tags[0] not in (tags.NOUN, *_GRAMMATICAL_TAGS) or words.terms[0] == typed:
+        return words
+    if "가" <= typed <= "힣" if len(typed) == 1 else bundled_model().nouns.level(typed) >= COMMON_LEVEL:
+        return replace(words, terms=[typed], tags=[tags.NOUN], firsts=[1], afters=[len(typed) + 1], stacked=[])
+    return words
+
+
 def split_unknown_nouns(words: Words) -> Words:
     """Puts back a typed space whose removal made no known word: 사과 배 감 is three fruits."""
     written = words.letters.written_spaces
@@ -61,11 +67,11 @@ def split_unknown_nouns(words: Words) -> Words:
     return words
 
 
-def word_weight(words: Words, word: int) -> float:
-    term, tag = words.terms[word], words.tags[word]
-    if tag == tags.NOUN:
-        return _SHORT_NOUN_WEIGHT if len(term) == 1 else 1.0
-    return _LIGHT_WEIGHT if term in _LIGHT_WORDS and tag in _TAG_WEIGHTS else _TAG_WEIGHTS.get(tag, 1.0)
+def weighted_words(words: Words) -> Iterator[tuple[str, float]]:
+    for word, (term, tag) in enumerate(zip(words.terms, words.tags, strict=True)):
+        is_light = tag == tags.AUXILIARY or (term in _LIGHT_WORDS and tag in _GRAMMATICAL_TAGS)
+        choices = readings(words, word)
+        yield from ((choice, (_LIGHT_WEIGHT if is_light else 1) / len(choices)) for choice in choices)
 
 
 def weighted_stacked(words: Words) -> Iterator[tuple[str, float]]:
@@ -84,7 +90,7 @@ def weighted_grams(words: Words) -> Iterator[tuple[str, float]]:
     inside_nouns = {
         letter
         for tag, first, after in zip(words.tags, words.firsts, words.afters, strict=True)
-        if tag not in _TAG_WEIGHTS
+        if tag not in _GRAMMATICAL_TAGS
         for letter in range(first, after - 1)
     }
     is_hangul = ["가" <= letter <= "힣" for letter in text]

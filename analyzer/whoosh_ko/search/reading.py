@@ -18,11 +18,12 @@ from ..korean import tags
 from ..korean.grams import gram_term
 from ..korean.ranking import (
     REPEAT_POWER,
+    prefer_lone_noun,
     readings,
     split_unknown_nouns,
     weighted_grams,
     weighted_stacked,
-    word_weight,
+    weighted_words,
 )
 from ..korean.words import Words
 from .queries import KoreanWords, Syllables
@@ -63,7 +64,7 @@ class Reader:
         return self._query(ways, blind, typed)
 
     def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
-        blind = [*self.chain.blocks(text, start, ignore_spaces=True)]
+        blind = [*map(prefer_lone_noun, self.chain.blocks(text, start, ignore_spaces=True))]
         if len(text.split()) < 2:
             return blind, blind
         return blind, [*map(split_unknown_nouns, self.chain.blocks(text, start))]
@@ -147,10 +148,7 @@ class Reader:
         terms: dict[str, list[float]] = defaultdict(list)
         grams: dict[str, list[float]] = defaultdict(list)
         for words in blocks:
-            own = [
-                (term, word_weight(words, word)) for word in range(len(words.terms)) for term in readings(words, word)
-            ]
-            for text, weight in (*own, *weighted_stacked(words)):
+            for text, weight in (*weighted_words(words), *weighted_stacked(words)):
                 for term in self.chain.refine(text):
                     terms[term].append(weight)
             for syllables, weight in weighted_grams(words):

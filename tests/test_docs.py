@@ -1,0 +1,39 @@
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+from helpers import terms
+
+from whoosh_ko.demo.cli import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```pycon" in page.read_text("utf-8")], ids=lambda page: page.name
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text("utf-8"), re.S))
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0))
+    assert results.attempted and not results.failed
+
+
+def test_the_table_of_terms_is_true():
+    section = (ROOT / "docs/analyzer.md").read_text("utf-8").split("## Terms")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (.+?) \| (.+?) \|", section, re.M)[1:]
+    assert rows and [(text, " ".join(terms(text))) for text, _ in rows] == rows
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_every_command_and_option_is_documented(name):
+    page = (ROOT / "docs/command-line.md").read_text("utf-8")
+    options = [max(parameter.opts, key=len) for parameter in main.commands[name].params if parameter.opts[0][0] == "-"]
+    assert [word for word in [f"whoosh-ko {name}", *options] if word not in page] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    [command] = re.findall(r"pip install (.*pytest)$", (ROOT / "README.md").read_text("utf-8"), re.M)
+    assert command in (ROOT / ".ci/run").read_text("utf-8")
