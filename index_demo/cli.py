@@ -50,7 +50,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="whoosh-ko")
 def main() -> None:
     """Korean search for Whoosh. Start with `whoosh-ko demo`."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
 

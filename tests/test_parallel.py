@@ -65,10 +65,13 @@ def test_any_executor_will_do(tmp_path, expected, make_executor):
         assert build(tmp_path / "index", executor=executor, jobs=2) == expected
 
 
-def test_a_killed_process_raises_and_commits_nothing(tmp_path):
+def test_a_killed_process_raises_commits_nothing_and_leaves_no_files(tmp_path, monkeypatch):
+    (tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "scratch"))
     with pytest.raises(BrokenExecutor):
         build(tmp_path / "index", [{"id": "last", "note": Fatal(tmp_path / "killed")}], jobs=2)
     assert index.open_dir(tmp_path / "index").doc_count() == 0
+    assert list((tmp_path / "scratch").iterdir()) == []
 
 
 def test_dask_redoes_a_killed_workers_share(tmp_path, expected, cluster):

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 
 from whoosh.formats import Positions
 
@@ -10,19 +11,25 @@ from .public import public
 _WIDE = b"\0"
 
 
+@lru_cache(maxsize=256)
+def _narrow_layout(count: int) -> struct.Struct:
+    return struct.Struct(f">{count}H")
+
+
 @public
 class PackedPositions(Positions):
     """Two bytes a position, where Whoosh's own format pickles a list. An odd length means four bytes each."""
 
     def encode(self, poslist: Sequence[int]) -> bytes:
         try:
-            return struct.pack(f">{len(poslist)}H", *poslist)
+            return _narrow_layout(len(poslist)).pack(*poslist)
         except struct.error:
             return struct.pack(f">{len(poslist)}I", *poslist) + _WIDE
 
     def decode_positions(self, valuestring: bytes) -> list[int]:
-        code = "I" if len(valuestring) % 2 else "H"
-        return [*struct.unpack_from(f">{self.decode_frequency(valuestring)}{code}", valuestring)]
+        if len(valuestring) % 2:
+            return [*struct.unpack_from(f">{len(valuestring) // 4}I", valuestring)]
+        return [*_narrow_layout(len(valuestring) // 2).unpack(valuestring)]
 
     def decode_frequency(self, valuestring: bytes) -> int:
         return len(valuestring) // (4 if len(valuestring) % 2 else 2)

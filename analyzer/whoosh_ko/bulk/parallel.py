@@ -4,11 +4,14 @@ import io
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
+import tempfile
 import threading
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import pairwise
 from typing import BinaryIO
 
@@ -76,20 +79,27 @@ class ParallelSeries:
                 self._deliver(segment, io.BytesIO(content))
 
 
-def local_pool(jobs: int) -> Executor:
-    return ProcessPoolExecutor(jobs, initializer=_follow_parent)
+@contextmanager
+def local_pool(jobs: int) -> Iterator[Executor]:
+    """Its workers keep their files in one folder, which goes even if they are interrupted."""
+    with (
+        tempfile.TemporaryDirectory(prefix="whoosh-ko-", ignore_cleanup_errors=True) as folder,
+        ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(folder,)) as pool,
+    ):
+        yield pool
 
 
-def _follow_parent() -> None:
-    """A forked worker shares the index's lock, so it must not outlive a writer that is killed."""
-
-    def wait() -> None:
+def _start_worker(folder: str) -> None:
+    def follow_parent() -> None:
+        """A forked worker shares the index's lock, so it must not outlive a writer that is killed."""
         if parent := multiprocessing.parent_process():
             parent.join()
+            shutil.rmtree(folder, ignore_errors=True)
             os._exit(1)
 
+    tempfile.tempdir = folder
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def build_segments(settings: bytes, documents: bytes) -> list[tuple[Segment, bytes]]:

@@ -42,10 +42,15 @@ class Letters:
     addresses: list[list[int]]  # the first letter of each URL or e-mail address, and the letter after it
     context: Context | None = None
 
+    @property
+    def is_spaced_as_written(self) -> bool:
+        return self.spaces.tobytes() == self.written_spaces.tobytes()
+
     def forget_spaces(self) -> None:
         """Drops the spaces beside Hangul, which are a matter of taste."""
         is_hangul = self.scripts == scripts.HANGUL
         is_edge = self.scripts == scripts.EDGE
+        self.spaces = self.spaces.copy()
         self.spaces[1:-1] &= is_edge[1:] | is_edge[:-1] | ~(is_hangul[1:] | is_hangul[:-1])
         self.line_starts = []
 

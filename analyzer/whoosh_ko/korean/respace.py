@@ -17,7 +17,7 @@ def space(text: str) -> str:
     >>> space("먹는데이가아파요")
     '먹는데 이가 아파요'
     """
-    return "".join(piece for line in text.splitlines(keepends=True) for piece in _respaced(line))
+    return "".join(line if line.isascii() else "".join(_respaced(line)) for line in text.splitlines(keepends=True))
 
 
 def _curl_quotes(line: str) -> str:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from whoosh.matching import Matcher
 from whoosh.query import Term
-from whoosh.scoring import BM25F, BM25FScorer, bm25
+from whoosh.scoring import BM25F, bm25
 from whoosh.searching import SearchContext, Searcher
 
 from ..internals import reading
@@ -37,7 +37,7 @@ def step_through(matcher: Matcher) -> Scored:
 
 class _Cache:
     def __init__(self, capacity: int) -> None:
-        self.lengths: dict[str, np.ndarray] = {}
+        self.fields: dict[object, tuple[np.ndarray, tuple[float, float, float]]] = {}
         self._terms: OrderedDict[object, Scored] = OrderedDict()
         self._room = capacity
 
@@ -94,8 +94,11 @@ class SegmentPostings:
         documents, weights = reading.read_weights(self._reader, field, term)
         if not len(documents):
             return NOTHING
-        if field not in self._cache.lengths:
-            self._cache.lengths[field] = reading.read_lengths(self._reader, field)
-        lengths = self._cache.lengths[field].take(documents)
-        scorer: BM25FScorer = weighting.scorer(searcher, field, term)
-        return Scored(documents, bm25(scorer.idf, weights, lengths, scorer.avgfl, scorer.B, scorer.K1))
+        if (field, weighting) not in self._cache.fields:
+            # Only a scorer's idf depends on its term.
+            scorer = weighting.scorer(searcher, field, term)
+            lengths = reading.read_lengths(self._reader, field)
+            self._cache.fields[field, weighting] = lengths, (scorer.avgfl, scorer.B, scorer.K1)
+        lengths, settings = self._cache.fields[field, weighting]
+        idf = searcher.get_parent().idf(field, term)
+        return Scored(documents, bm25(idf, weights, lengths.take(documents), *settings))

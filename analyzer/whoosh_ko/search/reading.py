@@ -65,7 +65,7 @@ class Reader:
 
     def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
         blind = [*map(prefer_lone_noun, self.chain.blocks(text, start, ignore_spaces=True))]
-        if len(text.split()) < 2:
+        if len(text.split()) < 2 or all(words.letters.is_spaced_as_written for words in blind):
             return blind, blind
         return blind, [*map(split_unknown_nouns, self.chain.blocks(text, start))]
 
