@@ -28,7 +28,7 @@ from whoosh_ko import BulkWriter, KoreanParser, KoreanText
 from whoosh_ko.demo.harness import without_syntax
 
 QUESTIONS, KEYWORD_QUERIES = 100, 500
-# Above this size the stock writer would need an hour for `KoreanText`, and one pass is steady enough.
+# Above this size the stock writer would need half an hour for `KoreanText`, and one pass is steady enough.
 LARGE = 100_000
 
 

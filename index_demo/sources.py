@@ -1,5 +1,6 @@
 """Reads documents from .txt, .md and .jsonl files."""
 
+import io
 import json
 import re
 import unicodedata
@@ -13,7 +14,7 @@ from whoosh_ko.decoding import decode
 LARGEST_FILE = 1 << 30
 LONGEST_ID = 4096
 _SUFFIXES = (".txt", ".md", ".jsonl")
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+_PIECE = 4 << 20
 _MARKDOWN_TITLE = re.compile(r"\s*# +(.+)").match
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
@@ -54,9 +55,9 @@ def _is_readable(path: Path, folder: Path) -> bool:
 
 
 def read_documents(path: Path) -> Iterator[Document]:
-    text = read_text(path)
     if path.suffix.lower() == ".jsonl":
-        return (_document(record, origin) for origin, record in _records(text, path))
+        return (_document(record, origin) for origin, record in _records(path))
+    text = read_text(path)
     heading = _MARKDOWN_TITLE(text) if path.suffix.lower() == ".md" else None
     title = heading[1].strip() if heading else unicodedata.normalize("NFC", path.stem)
     return iter([Document(_storable(str(path.resolve())), _storable(title), text, str(path))])
@@ -72,14 +73,22 @@ def with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
 
 
 def read_text(path: Path) -> str:
+    return "".join(_decoded_pieces(path))
+
+
+def _decoded_pieces(path: Path) -> Iterator[str]:
+    """Whole lines, some megabytes at a time. UTF-16, which has NUL bytes, cannot be cut at a newline byte."""
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{path}: larger than the limit of {LARGEST_FILE >> 30} GiB; split it")
-    return decode(path.read_bytes(), str(path))
+    with path.open("rb") as file:
+        while piece := file.read(_PIECE):
+            yield decode(piece + (file.read() if b"\0" in piece else file.readline()), str(path))
 
 
-def _records(text: str, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for number, match in enumerate(_LINE.finditer(text), 1):
-        line = match[1].lstrip("\ufeff").strip()
+def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    lines = (line for piece in _decoded_pieces(path) for line in io.StringIO(piece, newline=None))
+    for number, raw_line in enumerate(lines, 1):
+        line = raw_line.lstrip("\ufeff").strip()
         if not line:
             continue
         origin = f"{path}, line {number}"

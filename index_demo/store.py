@@ -8,6 +8,7 @@ from typing import Any
 
 from whoosh import index
 from whoosh.fields import ID, STORED, FieldType, Schema
+from whoosh.filedb.filestore import FileStorage
 
 from whoosh_ko import BulkWriter, InputError, KoreanText, UserDictionary
 
@@ -35,7 +36,8 @@ def open_index(folder: Path) -> index.Index:
     if not _has_index(folder):
         raise InputError(f"{folder}: no index here; build one with `whoosh-ko index`")
     try:
-        opened = index.open_dir(str(folder))
+        # With mmap, Whoosh copies every segment into memory on opening it.
+        opened = FileStorage(str(folder), supports_mmap=False).open_index()
         opened.reader().close()
     except PermissionError:
         raise

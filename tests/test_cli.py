@@ -38,6 +38,16 @@ def test_index_then_search_with_or_without_spaces(run, encoding):
     assert "[비밀번호] [변경]은" in run("search", "ix", "비밀번호변경").stdout
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
+def test_a_file_is_read_in_pieces_of_whole_lines(run, monkeypatch, encoding):
+    monkeypatch.setattr("whoosh_ko.demo.sources._PIECE", 41)
+    write_records([*RECORDS, {"id": 3, "text": "우산"}], encoding=encoding)
+    run("index", "ix", "records.jsonl")
+    assert len(hits(run, "변경 OR 우산")) == 3
+    write_records([*RECORDS, {"id": 3}], encoding=encoding)
+    assert_fails(run("index", "ix", "records.jsonl"), "line 3: needs a `text`")
+
+
 def test_search_falls_back_to_any_word_and_says_so(run):
     run("index", "ix", write_records(RECORDS))
     assert "No document has every word" in run("search", "ix", "창구", "우산").stdout

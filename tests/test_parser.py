@@ -182,6 +182,16 @@ def test_typed_spaces_rescue_words_that_read_otherwise_when_joined():
     assert found(index_of(documents), "사과 배 감") == documents[1:]
 
 
+NOUNS = ["학교", "가방", "여행", "도로", "은행", "의자", "가족", "이불", "만점", "과자", "와인", "요가", "의상", "이동"]
+
+
+@pytest.mark.parametrize("first", NOUNS)
+def test_a_list_of_nouns_finds_no_piece_of_one(first):
+    others = [noun for noun in NOUNS if noun != first]
+    index = index_of([f"{first}, {noun}" for noun in others] + [f"{first}, {noun[1]}" for noun in others])
+    assert [found(index, f"{first} {noun}") for noun in others] == [[f"{first}, {noun}"] for noun in others]
+
+
 @given(st.sampled_from(SENTENCES), st.data())
 def test_words_copied_from_a_document_find_it(sample, sentence, data):
     words = sentence.split()

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
@@ -16,20 +17,14 @@ from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
 from ..chain import KoreanChain
 from ..korean import tags
 from ..korean.grams import gram_term
-from ..korean.ranking import (
-    REPEAT_POWER,
-    prefer_lone_noun,
-    readings,
-    split_unknown_nouns,
-    weighted_grams,
-    weighted_stacked,
-    weighted_words,
-)
+from ..korean.query_words import is_noun_list, keeps_nouns, prefer_lone_noun, readings, split_unknown_nouns
+from ..korean.ranking import REPEAT_POWER, weighted_grams, weighted_stacked, weighted_words
 from ..korean.words import Words
 from .queries import KoreanWords, Syllables
 
 _IS_HANGUL = re.compile("[가-힣]+").fullmatch
 _HANGUL_RUNS = re.compile("[가-힣]+").finditer
+_TYPED_WORDS = re.compile(r"\S+").finditer
 # Enough to order the hits that only the typed reading finds, and too little to reorder the others.
 _TYPED_WEIGHT = 1e-6
 _SYLLABLES_UNDER_OR = 4
@@ -64,10 +59,22 @@ class Reader:
         return self._query(ways, blind, typed)
 
     def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
-        blind = [*map(prefer_lone_noun, self.chain.blocks(text, start, ignore_spaces=True))]
-        if len(text.split()) < 2 or all(words.letters.is_spaced_as_written for words in blind):
+        """The reading that ranks, and the reading as typed."""
+        blind = self._read_unspaced(text, start)
+        if len(text.split()) < 2 or not blind:
+            return blind, blind
+        is_as_typed = all(words.letters.is_spaced_as_written for words in blind)
+        if is_noun_list(text) and not (is_as_typed and blind[0].terms == text.split()):
+            nouns = [
+                words for noun in _TYPED_WORDS(text) for words in self._read_unspaced(noun[0], start + noun.start())
+            ]
+            return blind if keeps_nouns(blind[0], nouns) else nouns, nouns
+        if is_as_typed:
             return blind, blind
         return blind, [*map(split_unknown_nouns, self.chain.blocks(text, start))]
+
+    def _read_unspaced(self, text: str, start: int) -> list[Words]:
+        return [*map(prefer_lone_noun, self.chain.blocks(text, start, ignore_spaces=True))]
 
     def _query(self, ways: list[Query], blind: list[Words], typed: list[Words]) -> Query:
         match = _joined(Or, ways)
@@ -90,24 +97,15 @@ class Reader:
         runs = []
         for words in blocks:
             for first, after in _runs(words):
-                pieces = [
-                    _joined(
-                        Or,
-                        [
-                            _joined(And, self._required(words, start, end)),
-                            self._written(words.letters.text[start:end]),
-                        ],
-                    )
-                    for start, end in _spaced_pieces(words, first, after)
-                    if _words_in(words, start, end)
-                ]
+                pieces = [self._piece(words, *span) for span in _spaced_pieces(words, first, after)]
                 whole = self._written(words.letters.text[first:after]) if pieces else NullQuery
                 runs.append(_joined(Or, [_joined(And, pieces), whole]))
         return _joined(And, runs)
 
-    def _required(self, words: Words, first: int, after: int) -> list[Query]:
+    def _piece(self, words: Words, first: int, after: int) -> Query:
         pairs = [self._term(term) for start, _, _, term in words.required if first <= start < after]
-        return [self._word(words, word) for word in _words_in(words, first, after)] + pairs
+        every_word = _joined(And, [self._word(words, word) for word in _words_in(words, first, after)] + pairs)
+        return _joined(Or, [every_word, self._written(words.letters.text[first:after])])
 
     def _any_of(self, blocks: list[Words]) -> Query:
         terms = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
@@ -119,7 +117,6 @@ class Reader:
                 for words in blocks
                 for run in _runs(words)
                 for start, end in _spaced_pieces(words, *run)
-                if _words_in(words, start, end)
             ]
         return _joined(Or, terms)
 
@@ -177,11 +174,11 @@ def _runs(words: Words) -> Iterator[tuple[int, int]]:
 
 
 def _spaced_pieces(words: Words, first: int, after: int) -> Iterator[tuple[int, int]]:
-    """Cuts at the spaces that lie between two words."""
+    """Cuts at the spaces before words, and keeps the pieces that have a word."""
     cuts = [
         words.firsts[word] for word in _words_in(words, first + 1, after) if words.letters.spaces[words.firsts[word]]
     ]
-    return zip([first, *cuts], [*cuts, after], strict=True)
+    return (span for span in pairwise([first, *cuts, after]) if _words_in(words, *span))
 
 
 def _words_in(words: Words, first: int, after: int) -> range:
