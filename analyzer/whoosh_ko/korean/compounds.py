@@ -40,7 +40,9 @@ def _split_words(words: Words, model: Model) -> None:
                     words.split(word, noun.cuts)
                     noun = parts_of(terms[word])
                 for start, end in noun.stems if noun else ():
-                    stack((first + start, -first - end, word, term[start:end]))
+                    stem = first + start, -first - end, word, term[start:end]
+                    stack(stem)
+                    words.required.append(stem)
                     if tag == HANJA_NOUN:
                         stack((first + start, -first - end, word, words.surface(word)[start:end]))
             if tag == HANJA_NOUN and (written := words.surface(word)[: len(terms[word])]) != terms[word]:

@@ -35,8 +35,9 @@ class Words:
     afters: list[int]
     # The letters' text, with Hanja read as Hangul.
     sounds: str
-    # Terms that share a word's position. A query that has a required one finds nothing without it.
+    # Terms that share a word's position.
     stacked: list[Term]
+    # Those of them that a query may require: stems, which come with their word, and numbers with their counter.
     required: list[Term]
     # By first letter, what a user dictionary turns a word into where that is more than one term.
     alternatives: dict[int, tuple[str, ...]]

@@ -103,8 +103,8 @@ class Reader:
         return _joined(And, runs)
 
     def _piece(self, words: Words, first: int, after: int) -> Query:
-        pairs = [self._term(term) for start, _, _, term in words.required if first <= start < after]
-        every_word = _joined(And, [self._word(words, word) for word in _words_in(words, first, after)] + pairs)
+        stacked = [self._term(term) for start, _, _, term in words.required if first <= start < after]
+        every_word = _joined(And, [self._word(words, word) for word in _words_in(words, first, after)] + stacked)
         return _joined(Or, [every_word, self._written(words.letters.text[first:after])])
 
     def _any_of(self, blocks: list[Words]) -> Query:
