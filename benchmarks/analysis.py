@@ -70,19 +70,21 @@ def gold_nouns(data: Path) -> Iterator[tuple[str, set[tuple[int, int]]]]:
 
 
 def nouns(data: Path) -> Rows:
-    """Of the terms at one position, the first counts as the unstacked one."""
-    recalls, precisions = [], []
+    """We stack a compound on its parts, and a phrase query gives our unstacked terms. The peers stack parts on it."""
+    figures = []
     for analyzer in ANALYZERS.values():
-        found, right = [], []
+        found, unstacked, leading = [], [], []
         for text, gold in gold_nouns(data):
-            terms = [(t.pos, (t.startchar, t.endchar)) for t in analyzer(text, positions=True, chars=True)]
-            spans = {span for _, span in terms}
-            found += [span in spans for span in gold]
-            right += [span in gold for span in dict(reversed(terms)).values()]
-        recalls.append(f"{mean(found):.3f}")
-        precisions.append(f"{mean(right):.3f}")
-    yield ["Noun recall", *recalls]
-    yield ["Noun precision", *precisions]
+            indexed, asked = (
+                [(t.pos, (t.startchar, t.endchar)) for t in analyzer(text, positions=True, chars=True, mode=mode)]
+                for mode in ("index", "query")
+            )
+            found += [span in {span for _, span in indexed} for span in gold]
+            unstacked += [span in gold for span in dict(reversed(asked)).values()]
+            leading += [span in gold for span in dict(reversed(indexed)).values()]
+        figures.append([f"{mean(shares):.3f}" for shares in (found, unstacked, leading)])
+    labels = ["Noun recall", "Noun precision", "Noun precision of the first term at each position"]
+    yield from map(list, zip(labels, *figures, strict=True))
 
 
 def analyse_all(name: str, inputs: list[str], mode: str) -> None:
