@@ -11,6 +11,14 @@ settings.register_profile("thorough", deadline=None, database=None, max_examples
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_temporary_folder(tmp_path_factory):
+    """Whoosh's in-memory indexes share one scratch folder, which another test run would delete."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tempfile.tempdir", str(tmp_path_factory.mktemp("scratch")))
+        yield
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Runs `whoosh-ko` in an empty folder."""
