@@ -26,7 +26,7 @@ def normalize(original: str) -> tuple[str, list[int], list[int]]:
     copied = 0
     for match in _UNUSUAL_CLUSTER.finditer(original):
         start, end = match.span()
-        if start > copied and _IS_FOLLOWER(original, start):
+        if start > copied and _IS_FOLLOWER(original, start) and original[start - 1].isalnum():
             start -= 1
         cluster = original[start:end]
         folded = _fold(cluster)
