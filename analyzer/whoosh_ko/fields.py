@@ -78,9 +78,7 @@ class KoreanText(TEXT):
 
     def _encode(self, positions: list[int]) -> bytes:
         if isinstance(self.format, Characters):
-            encoded: bytes = self.format.encode([(position, 0, 0) for position in positions])
-        elif isinstance(self.format, Positions):
-            encoded = self.format.encode(positions)
-        else:
-            encoded = len(positions).to_bytes(4, "big")
-        return encoded
+            return self.format.encode([(position, 0, 0) for position in positions])
+        if isinstance(self.format, Positions):
+            return self.format.encode(positions)
+        return len(positions).to_bytes(4, "big")

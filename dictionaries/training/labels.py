@@ -81,7 +81,7 @@ def label_line(text: str, morphemes: list[Morpheme], dictionary_nouns: Container
         elif part == "XSN" and _is_dropped_suffix(form, text[word_start:end], dictionary_nouns):
             tag = tags.DROPPED
         elif touches and (
-            (part[0] == "E" and word_tag in (tags.VERB, tags.AUXILIARY))
+            (part[0] == "E" and word_tag in tags.VERB_TAGS)
             or (part == "XSN" and word_tag == tags.NOUN)
             or (tag == tags.NOUN and previous == "XPN")
         ):
@@ -98,10 +98,10 @@ def label_line(text: str, morphemes: list[Morpheme], dictionary_nouns: Container
         elif tag != tags.DROPPED and start >= word_end:
             labels[start:end] = bytes([tag]).ljust(end - start, b"\0")
             word_start, word_end, word_tag = start, end, tag
-            if tag in (tags.VERB, tags.AUXILIARY):
+            if tag in tags.VERB_TAGS:
                 verbs.append((start, Verb(end - start, f"{form}다")))
         previous = part
-    kept = [verb for start, verb in verbs if labels[start] in (tags.VERB, tags.AUXILIARY)]
+    kept = [verb for start, verb in verbs if labels[start] in tags.VERB_TAGS]
     return LabelledLine(text, bytes(labels), kept)
 
 

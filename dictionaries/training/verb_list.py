@@ -33,7 +33,7 @@ def _verbs_in(line: LabelledLine) -> Iterator[tuple[str, Verb, list[str]]]:
     terms: list[str] = []
     for start, end, tag in line.words():
         term = line.text[start:end]
-        if tag in (tags.VERB, tags.AUXILIARY) and (verb := next(verbs, None)):
+        if tag in tags.VERB_TAGS and (verb := next(verbs, None)):
             yield term, verb, terms[-len(CUE_WEIGHTS) :]
             term = verb.lemma
         terms.append(term)

@@ -18,7 +18,7 @@ def readings(words: Words, word: int) -> list[str]:
     term = words.terms[word]
     if words.tags[word] == tags.USER_WORD:
         return [*words.alternatives.get(words.firsts[word], [term])]
-    if words.tags[word] not in (tags.VERB, tags.AUXILIARY):
+    if words.tags[word] not in tags.VERB_TAGS:
         return [term]
     verbs = bundled_model().verbs
     lemmas = verbs.lemmas(words.surface(word))

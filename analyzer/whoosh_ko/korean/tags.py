@@ -19,5 +19,12 @@ HANJA_NOUN = 10
 
 USER_WORD = 11
 
-# For a word that the tagger has not seen.
-TAG_OF_SCRIPT = {scripts.HANGUL: NOUN, scripts.HANJA: HANJA_NOUN, scripts.DIGIT: NUMBER}
+VERB_TAGS = (VERB, AUXILIARY)
+# For a word that the tagger does not decide. Other scripts make no words.
+TAG_OF_SCRIPT = {
+    scripts.HANGUL: NOUN,
+    scripts.HANJA: HANJA_NOUN,
+    scripts.JAMO: FOREIGN,
+    scripts.LETTER: FOREIGN,
+    scripts.DIGIT: NUMBER,
+}

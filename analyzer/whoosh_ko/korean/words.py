@@ -16,7 +16,6 @@ from .verbs import CUE_WEIGHTS
 LONGEST_TERM = 255
 # None of these is also a noun that someone would look for, as 수, 등 and 이 are.
 STOP_WORDS = frozenset(["것", "거", "그", "및", "또", "또는", "그리고", "그러나", "있다", "하다", "되다"])
-_VERB_TAGS = (tags.VERB, tags.AUXILIARY)
 _AMOUNT_TAGS = (tags.NUMBER, tags.NUMERAL)
 
 
@@ -67,20 +66,12 @@ class Words:
         self.firsts[word + 1 : word + 1] = self.afters[word:word] = [first + cut for cut in cuts]
 
 
-_OTHER_TAGS = {
-    scripts.HANJA: tags.HANJA_NOUN,
-    scripts.JAMO: tags.FOREIGN,
-    scripts.LETTER: tags.FOREIGN,
-    scripts.DIGIT: tags.NUMBER,
-}
-
-
 def _final_tag(before: int, script: int, is_spaced: bool, predicted: int) -> int:
     runs_on = not is_spaced and (before == script or {before, script} == {scripts.LETTER, scripts.DIGIT})
     if script == scripts.HANGUL:
         return tags.NOUN if predicted == tags.INSIDE and not runs_on else predicted
-    if script in _OTHER_TAGS:
-        return tags.INSIDE if runs_on else _OTHER_TAGS[script]
+    if script in tags.TAG_OF_SCRIPT:
+        return tags.INSIDE if runs_on else tags.TAG_OF_SCRIPT[script]
     return tags.DROPPED
 
 
@@ -115,7 +106,7 @@ def content_words(letters: Letters, model: Model) -> Words:
     for word, tag in enumerate(words.tags):
         if tag == tags.NOUN:
             continue
-        if tag in _VERB_TAGS:
+        if tag in tags.VERB_TAGS:
             lemmas = lemmas_of(terms[word])
             if len(lemmas) == 1:
                 [terms[word]] = lemmas

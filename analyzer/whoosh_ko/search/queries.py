@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from whoosh.analysis import Token
 from whoosh.matching import Matcher
-from whoosh.query import And, AndMaybe, ConstantScoreQuery, Not, Or, Query, Term
+from whoosh.query import And, Not, Or, Query, Term
 from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
@@ -92,11 +92,6 @@ class KoreanQuery(_ArrayQuery):
     def field(self) -> str | None:
         return None
 
-    def simplify(self, ixreader: IndexReader) -> Query:
-        """The same in Whoosh's own queries."""
-        plain = self.query.accept(lambda part: part.simplify(ixreader) if isinstance(part, _ArrayQuery) else part)
-        return plain if self.boost == 1 else plain.with_boost(self.boost)
-
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         return evaluation.matching(self.query, among)
 
@@ -135,10 +130,6 @@ class KoreanWords(_ArrayQuery):
             query.replace(fieldname, oldtext, newtext) for query in (self.match, self.ranking, *self.words)
         )
         return KoreanWords(match, ranking, words, self.boost)
-
-    def simplify(self, ixreader: IndexReader) -> Query:
-        """The same in Whoosh's own queries."""
-        return AndMaybe(ConstantScoreQuery(self.match, 0), self.ranking.with_boost(self.boost))
 
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         return evaluation.matching(self.match, among)
