@@ -14,7 +14,7 @@ from whoosh.qparser import OrGroup, QueryParser
 from whoosh.query import Query
 from whoosh.searching import Searcher
 
-from whoosh_ko import KoreanParser, KoreanText, UserDictionary
+from whoosh_ko import ConceptFilter, ConceptModel, KoreanAnalyzer, KoreanParser, KoreanText, UserDictionary
 
 from .datasets import Dataset
 from .metrics import CUT_OFF, Metrics, measure
@@ -45,8 +45,9 @@ class Run(NamedTuple):
         return Metrics(*map(fmean, zip(*(outcome.metrics for outcome in self.outcomes), strict=True)))
 
 
-def korean_engine(user_dictionary: UserDictionary | None = None) -> Engine:
-    field = KoreanText(user_dictionary=user_dictionary)
+def korean_engine(user_dictionary: UserDictionary | None = None, concepts: ConceptModel | None = None) -> Engine:
+    analyzer = KoreanAnalyzer(user_dictionary=user_dictionary)
+    field = KoreanText(analyzer | ConceptFilter(concepts) if concepts else analyzer)
     return Engine("whoosh-ko", field, lambda schema: KoreanParser(BODY, schema, group=OrGroup).parse)
 
 

@@ -2,7 +2,10 @@
 
 from .analysis import CompoundFilter, KoreanAnalyzer, KoreanTokenizer, ParticleFilter, SpacingFilter
 from .bulk.writer import BulkWriter
-from .errors import InputError, ModelMismatchError
+from .concepts.filter import ConceptFilter
+from .concepts.model import ConceptModel
+from .concepts.search import Concepts
+from .errors import InputError, MissingExtraError, ModelMismatchError
 from .fields import KoreanText
 from .formats import PackedPositions as PackedPositions  # Indexes name it.
 from .highlighting import KoreanHighlighter
@@ -13,12 +16,16 @@ from .user_dictionary import UserDictionary
 __all__ = [
     "BulkWriter",
     "CompoundFilter",
+    "ConceptFilter",
+    "ConceptModel",
+    "Concepts",
     "InputError",
     "KoreanAnalyzer",
     "KoreanHighlighter",
     "KoreanParser",
     "KoreanText",
     "KoreanTokenizer",
+    "MissingExtraError",
     "ModelMismatchError",
     "ParticleFilter",
     "SpacingFilter",

@@ -77,13 +77,11 @@ class CompoundFilter(ModelFilter):
 
     def __init__(self, user_dictionary: UserDictionarySource | None = None) -> None:
         super().__init__()
-        if not (user_dictionary is None or isinstance(user_dictionary, UserDictionary)):
-            user_dictionary = UserDictionary(user_dictionary)
-        self.user_dictionary = user_dictionary
+        self.user_dictionary = UserDictionary.of(user_dictionary)
 
     def _change(self, block: Block) -> Block:
         words = as_words(block)
-        find_compounds(words, bundled_model(), self.user_dictionary.words if self.user_dictionary else None)
+        find_compounds(words, bundled_model(), self.user_dictionary.content if self.user_dictionary else None)
         return words
 
 

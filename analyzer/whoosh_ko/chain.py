@@ -1,12 +1,16 @@
 """Reaches into an analyzer that starts with our components, for the field type and the parser."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from whoosh.analysis import Analyzer, CompositeAnalyzer, Token
 
 from .analysis import KoreanTokenizer, ModelFilter
+from .concepts.filter import ConceptFilter
+from .korean.blocks import SEPARATOR, pack_edges, packs
+from .korean.query_words import prefer_lone_noun
 from .korean.words import Words
 from .stream import Block, BlockStream, as_letters, as_words
 
@@ -18,18 +22,21 @@ class KoreanChain:
         self._tokenizer, *filters = _components(analyzer)
         self._ours = list(takewhile(lambda component: isinstance(component, ModelFilter), filters))
         self._others = filters[len(self._ours) :]
+        self._stock = [component for component in self._others if not isinstance(component, ConceptFilter)]
+        self.concepts = next((other.model for other in self._others if isinstance(other, ConceptFilter)), None)
 
     @classmethod
     def of(cls, analyzer: Analyzer | None) -> "KoreanChain | None":
-        first, *_ = _components(analyzer)
-        return cls(analyzer) if isinstance(first, KoreanTokenizer) else None
+        first, *filters = _components(analyzer)
+        keeps_words = all(other.keep_words for other in filters if isinstance(other, ConceptFilter))
+        return cls(analyzer) if isinstance(first, KoreanTokenizer) and keeps_words else None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, KoreanChain) and (self._ours, self._others) == (other._ours, other._others)
+        return isinstance(other, KoreanChain) and (self._ours, self._stock) == (other._ours, other._stock)
 
     @property
     def is_all_ours(self) -> bool:
-        return not self._others
+        return not self._stock and len(self._others) <= 1
 
     def blocks(self, text: str, start: int = 0, *, ignore_spaces: bool = False) -> Iterator[Words]:
         stream: BlockStream = self._tokenizer(text, start_char=start)
@@ -43,12 +50,38 @@ class KoreanChain:
         stream.blocks = map(watch, map(as_words, stream.blocks))
         return iter(_filtered(stream, self._others))
 
+    def term_lists(self, texts: Iterable[str]) -> Iterator[list[str]]:
+        """Each text's terms. Short texts are analysed together, which is several times faster."""
+        for pack in packs(texts):
+            lists: list[list[str]] = [[] for _ in pack]
+            for words in self.blocks(SEPARATOR.join(pack)):
+                share_terms(words, pack_edges(pack), lists)
+            yield from map(self._refined, lists)
+
+    def query_terms(self, text: str) -> list[str]:
+        return self.terms_of(map(prefer_lone_noun, self.blocks(text)))
+
+    def terms_of(self, blocks: Iterable[Words]) -> list[str]:
+        return self._refined([term for words in blocks for *_, term in words.all_terms()])
+
+    def _refined(self, terms: list[str]) -> list[str]:
+        return [refined for term in terms for refined in self.refine(term)] if self._stock else terms
+
     def refine(self, term: str) -> list[str]:
         """What the stock filters make of one term of a query."""
-        if not self._others:
+        if not self._stock:
             return [term]
         token = Token(positions=True, mode="query", text=term, pos=0, startchar=0, endchar=len(term))
-        return [token.text for token in _filtered(iter([token]), self._others) if not token.stopped]
+        return [token.text for token in _filtered(iter([token]), self._stock) if not token.stopped]
+
+
+def share_terms(words: Words, edges: list[int], lists: list[list[str]]) -> None:
+    """Appends each term of a block to the list of the text that it comes from."""
+    placed = words.all_terms()
+    terms = [term for _, _, _, term in placed]
+    cuts = [bisect_left(placed, (letter,)) for letter in words.letters.starts.searchsorted(edges).tolist()]
+    for own, (start, end) in zip(lists, pairwise([*cuts, len(terms)]), strict=True):
+        own += terms[start:end]
 
 
 def _components(analyzer: Analyzer | None) -> list[Any]:

@@ -1,11 +1,32 @@
 """The errors that the library raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from .public import public
 
 
 @public
 class InputError(ValueError):
     """A file or value that the user gave is unusable. The message names it and the cause."""
+
+
+class TooLittleText(InputError):
+    pass
+
+
+@public
+class MissingExtraError(ImportError):
+    """A feature needs packages that the plain install leaves out. The message has the command."""
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        command = f'pip install ".[{extra}]"'
+        raise MissingExtraError(f"{feature} needs {error.name}: run `{command}` in the whoosh-ko folder") from None
 
 
 @public

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from whoosh.analysis import Analyzer, Token
+from whoosh.columns import Column
 from whoosh.fields import TEXT
 from whoosh.formats import Characters, Format, Positions
 
 from .analysis import KoreanAnalyzer
 from .chain import KoreanChain
+from .concepts.column import column_type, place_of
+from .concepts.model import ConceptModel
 from .formats import PackedPositions
 from .korean.grams import LETTER_STEP, find_grams, gram_terms
 from .korean.words import Words
@@ -25,6 +28,7 @@ class KoreanText(TEXT):
     """`TEXT` with Korean analysis and syllable bigrams, which `KoreanParser` uses. It takes `TEXT`'s options."""
 
     format: Format
+    column_type: Column | None
 
     def __init__(
         self,
@@ -40,9 +44,28 @@ class KoreanText(TEXT):
         elif KoreanChain.of(analyzer) is None:
             raise TypeError("KoreanText needs an analyzer that starts with KoreanTokenizer()")
         super().__init__(analyzer, *options, **named_options)
+        if self.concepts:
+            if self.column_type:
+                raise TypeError("a KoreanText field cannot both have concepts and be sortable")
+            self.column_type = column_type(self.concepts.space)
         # Whoosh reuses the last posting's value in a spelling field, and reads four bytes of it.
         if type(self.format) is Positions and not self.separate_spelling():
             self.format = PackedPositions(field_boost=self.format.field_boost)
+
+    @property
+    def concepts(self) -> ConceptModel | None:
+        return KoreanChain(self.analyzer).concepts
+
+    def to_column_value(self, value: Any) -> Any:
+        chain = KoreanChain(self.analyzer)
+        if not chain.concepts:
+            return super().to_column_value(value)
+        terms = next(chain.term_lists([value])) if isinstance(value, str) else value
+        return place_of(chain.concepts.space, terms if isinstance(terms, list | tuple) else ())[0]
+
+    def from_column_value(self, value: Any) -> Any:
+        # Whoosh offers the column in place of a value that is not stored, but a vector is no text.
+        return None if self.concepts else super().from_column_value(value)
 
     def index(self, value: Any, **options: Any) -> Iterator[Posting]:
         if not isinstance(value, str):

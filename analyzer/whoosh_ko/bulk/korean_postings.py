@@ -6,20 +6,21 @@ occurrence's position plus the address at which its document begins.
 
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from whoosh.fields import FieldType
 
-from ..chain import KoreanChain
+from ..chain import KoreanChain, share_terms
+from ..concepts.column import place_of
 from ..fields import KoreanText
 from ..formats import PackedPositions
 from ..internals.posting_blocks import Inverted
-from ..korean.blocks import SEPARATOR, packs
+from ..korean.blocks import SEPARATOR, pack_edges, packs
 from ..korean.grams import LETTER_STEP, find_grams, gram_terms
 from ..korean.words import Words
-from .postings import CHUNK, Vocabulary, run_starts
+from ..vocabulary import Vocabulary
+from .postings import CHUNK, run_starts
 
 _ADDRESS_BITS = 35
 _ADDRESS_MASK = (1 << _ADDRESS_BITS) - 1
@@ -30,6 +31,11 @@ def is_batchable(field: FieldType) -> bool:
     return (
         type(field) is KoreanText and type(field.format) is PackedPositions and KoreanChain(field.analyzer).is_all_ours
     )
+
+
+class Analysed(NamedTuple):
+    length: int
+    column_value: bytes = b""
 
 
 class KoreanPostings:
@@ -45,21 +51,22 @@ class KoreanPostings:
     def memory(self) -> int:
         return self._vocabulary.memory + 9 * (len(self._grams) + len(self._words)) + 20 * len(self._documents)
 
-    def analyse(self, values: Sequence[Any]) -> list[int]:
-        """Takes the values of the next documents, and returns their lengths. `add` must follow for each."""
-        lengths = []
+    def analyse(self, values: Sequence[Any]) -> list[Analysed]:
+        """Takes the values of the next documents. `add` must follow for each."""
+        analysed = []
         for pack in packs(values):
-            lengths += self._analyse_texts(pack) if isinstance(pack[0], str) else [self._take_terms(pack[0])]
-        return lengths
+            analysed += self._analyse_texts(pack) if isinstance(pack[0], str) else [self._take_terms(pack[0])]
+        return analysed
 
     def add(self, term: bytes, document: int, weight: float, value: bytes) -> None:
         """Learns an analysed value's document and boost, from the one posting that stands for it."""
         self._documents.append(document)
         self._boosts.append(weight)
 
-    def _analyse_texts(self, texts: list[str]) -> list[int]:
-        # Where each text's leading EDGE stands in the joined text. Several texts always fit one block.
-        edges = [*accumulate((len(text) + len(SEPARATOR) for text in texts[:-1]), initial=-1)]
+    def _analyse_texts(self, texts: list[str]) -> list[Analysed]:
+        # Several texts always fit one block.
+        edges = pack_edges(texts)
+        term_lists: list[list[str]] = [[] for _ in texts]
         first_addresses = np.full(len(texts), self._next_address)
         lengths = np.zeros(len(texts), np.int64)
         has_terms = np.zeros(len(texts), bool)
@@ -76,8 +83,19 @@ class KoreanPostings:
             _append(self._grams, codes, positions + self._next_address)
             has_terms[first_letters.searchsorted(positions // LETTER_STEP) - 1] = True
             self._next_address += len(words.sounds) * LETTER_STEP
+            if self._chain.concepts:
+                share_terms(words, edges, term_lists)
         self._first_addresses.extend(first_addresses.tolist())
-        return np.maximum(lengths, has_terms).tolist()
+        values = self._add_concepts(term_lists, first_addresses + lengths - 1)
+        return [*map(Analysed, np.maximum(lengths, has_terms).tolist(), values)]
+
+    def _add_concepts(self, term_lists: list[list[str]], last_addresses: np.ndarray) -> Sequence[bytes]:
+        if not self._chain.concepts:
+            return [b""] * len(term_lists)
+        space = self._chain.concepts.space
+        values, concepts = zip(*(place_of(space, terms) for terms in term_lists), strict=True)
+        self._add_terms([term for own in concepts for term in own], last_addresses.repeat([*map(len, concepts)]))
+        return values
 
     def _add_words(self, words: Words, addresses: np.ndarray) -> None:
         terms = words.terms
@@ -89,14 +107,14 @@ class KoreanPostings:
             )
         self._add_terms(terms, addresses)
 
-    def _take_terms(self, terms: Any) -> int:
+    def _take_terms(self, terms: Any) -> Analysed:
         """A list of terms goes past the analyzer, as in Whoosh."""
         if not isinstance(terms, list | tuple) or not all(isinstance(term, str) for term in terms):
             raise ValueError(f"{terms!r} is neither text nor a list of terms")
         self._first_addresses.append(self._next_address)
         self._add_terms(terms, np.arange(len(terms)) + self._next_address)
         self._next_address += len(terms)
-        return len(terms)
+        return Analysed(len(terms), self._field.to_column_value(terms) if self._chain.concepts else b"")
 
     def _add_terms(self, terms: Sequence[str], addresses: np.ndarray) -> None:
         _append(

@@ -1,36 +1,17 @@
 """Collects one field's postings as they come, and gives them back by term."""
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from ..internals.posting_blocks import Inverted
+from ..vocabulary import Vocabulary
 
 # Postings are turned into Python objects this many at a time.
 CHUNK = 1 << 17
-_BYTES_A_TERM = 200
 _BYTES_A_POSTING = 80
-
-
-class Vocabulary(defaultdict):  # type: ignore[type-arg]
-    """Numbers terms as they are first seen."""
-
-    def __init__(self) -> None:
-        super().__init__(count().__next__)
-
-    @property
-    def memory(self) -> int:
-        return len(self) * _BYTES_A_TERM
-
-    def in_order(self) -> tuple[list, np.ndarray]:  # type: ignore[type-arg]
-        """The sorted terms, and each number's place among them."""
-        terms = sorted(self)
-        ranks = np.empty(len(terms), np.int64)
-        ranks[np.fromiter(map(self.__getitem__, terms), np.int64, len(terms))] = np.arange(len(terms))
-        return terms, ranks
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:

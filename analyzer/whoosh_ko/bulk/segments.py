@@ -12,7 +12,7 @@ from whoosh.codec.base import Segment
 from whoosh.fields import FieldType, Schema
 
 from ..internals.new_segment import NewSegment, Posting, file_name
-from .korean_postings import KoreanPostings, is_batchable
+from .korean_postings import Analysed, KoreanPostings, is_batchable
 from .postings import FieldPostings
 
 _BATCH_BYTES = 1 << 17
@@ -58,13 +58,13 @@ class SegmentSeries:
 
 
 class _Builder:
-    """Stands in for the schema, so that `KoreanText` fields report a length that is already known."""
+    """Stands in for the schema, so that `KoreanText` fields report what is already known."""
 
     def __init__(self, schema: Schema, index_name: str) -> None:
         self._schema = schema
         self._fields: dict[str, FieldType] = {}
         self._postings: dict[str, FieldPostings | KoreanPostings] = {}
-        self._lengths: dict[str, deque[int]] = {}
+        self._analysed: dict[str, deque[Analysed]] = {}
         self._folder = TemporaryDirectory(prefix="whoosh-ko-", ignore_cleanup_errors=True)
         self._segment = NewSegment(Path(self._folder.name), index_name, self, self._add_posting)
 
@@ -80,15 +80,15 @@ class _Builder:
             field = self._fields[name] = copy.copy(self._schema[name])
             if is_batchable(field):
                 self._postings[name] = KoreanPostings(self._schema[name])
-                lengths = self._lengths[name] = deque()
-                field.index = lambda value: [(b"", lengths.popleft(), 1.0, b"")]
+                self._analysed[name] = deque()
+                _answer_from(self._analysed[name], field)
         return self._fields[name]
 
     def add(self, documents: list[dict[str, Any]]) -> None:
         for name in {name for document in documents for name in document if not name.startswith("_")}:
             if self[name].indexed and isinstance(postings := self._postings.get(name), KoreanPostings):
                 values = [document[name] for document in documents if document.get(name) is not None]
-                self._lengths[name].extend(postings.analyse(values))
+                self._analysed[name].extend(postings.analyse(values))
         for document in documents:
             self._segment.add_document(**document)
 
@@ -108,3 +108,13 @@ class _Builder:
         self._postings.clear()
         self._segment.abandon()
         self._folder.cleanup()
+
+
+def _answer_from(analysed: deque[Analysed], field: FieldType) -> None:
+    def index(_value: Any) -> list[tuple[bytes, int, float, bytes]]:
+        length, column_value = analysed.popleft()
+        if column_value:
+            field.to_column_value = lambda _value: column_value
+        return [(b"", length, 1.0, b"")]
+
+    field.index = index

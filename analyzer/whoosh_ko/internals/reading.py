@@ -4,6 +4,7 @@ import io
 import pickle
 import zlib
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from whoosh.codec import whoosh3
@@ -58,8 +59,18 @@ def read_lengths(reader: SegmentReader, field: str) -> np.ndarray:
 
 def length_bytes(documents: whoosh3.W3PerDocReader, field: str) -> np.ndarray:
     column = documents._cached_reader(whoosh3._lenfield(field), whoosh3.LENGTHS_COLUMN)
-    stored = b"" if column is None else bytes(column._dbfile.get(column._basepos, column._count))
-    return np.frombuffer(stored.ljust(documents.doc_count_all(), b"\0"), np.uint8)
+    return np.frombuffer(_column_bytes(column, 1, documents.doc_count_all()), np.uint8)
+
+
+def read_fixed_column(reader: IndexReader, field: str, size: int) -> bytes:
+    """`size` bytes for each document of a segment, which are zeros where it has no value."""
+    has_column = has_blocks(reader) and reader.has_column(field)
+    return _column_bytes(reader.column_reader(field, translate=False) if has_column else None, size, reader.doc_count_all())
+
+
+def _column_bytes(column: Any, size: int, count: int) -> bytes:
+    stored = b"" if column is None else bytes(column._dbfile.get(column._basepos, column._count * size))
+    return stored.ljust(count * size, b"\0")
 
 
 def deleted_documents(reader: IndexReader) -> list[int]:

@@ -1,7 +1,8 @@
 """Reads a text of any length in blocks, which bounds memory and keeps the arrays in the CPU's cache."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 from .letters import Letters, read_letters
@@ -28,6 +29,11 @@ def packs(values: Iterable[Any]) -> Iterator[list[Any]]:
         room -= size
     if pack:
         yield pack
+
+
+def pack_edges(texts: Sequence[str]) -> list[int]:
+    """Where each text's leading EDGE stands once they are joined."""
+    return [*accumulate((len(text) + len(SEPARATOR) for text in texts[:-1]), initial=-1)]
 
 
 def block_spans(text: str) -> Iterator[tuple[int, int]]:

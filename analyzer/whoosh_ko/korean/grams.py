@@ -29,6 +29,11 @@ def gram_term(syllables: str) -> str:
     return _SPELLED[first : first + 3] + _SPELLED[second : second + 3]
 
 
+def concept_term(number: int) -> str:
+    """Out of reach like a gram, and sorted after them all."""
+    return "\x1d" + _SPELLED[3 * number : 3 * number + 3]
+
+
 def gram_terms(codes: np.ndarray) -> list[bytes]:
     """`gram_term` for the codes that `find_grams` gives, which sort as their terms do."""
     halves = np.stack(np.divmod(codes, _NO_SYLLABLE + 1), axis=1)

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, product
+from operator import neg
 
 import numpy as np
 
@@ -43,6 +44,10 @@ class Words:
 
     def surface(self, word: int) -> str:
         return self.letters.text[self.firsts[word] : self.afters[word]]
+
+    def all_terms(self) -> list[Term]:
+        """Words and stacked terms, by ascending start and the longest first."""
+        return sorted([*zip(self.firsts, map(neg, self.afters), count(), self.terms), *self.stacked])
 
     def follows(self, word: int) -> bool:
         """Whether this word exists and nothing but a space divides it from the one before."""
@@ -135,9 +140,9 @@ def _spell_amount(words: Words, word: int) -> None:
         words.terms[word] = words.terms[word].replace(",", "")
         return
     next_word = [words.terms[after]] if words.follows(after) else []
-    digits, count = read_amount(words.terms[word:after] + next_word, after - word)
+    digits, used = read_amount(words.terms[word:after] + next_word, after - word)
     # Without a counter after it, 오만 or 이 is more often another word.
-    if count > 1 or (count and words.tags[word] == tags.NUMERAL and next_word):
-        words.merge(word, word + count, digits, tags.NUMBER)
+    if used > 1 or (used and words.tags[word] == tags.NUMERAL and next_word):
+        words.merge(word, word + used, digits, tags.NUMBER)
     else:
         words.terms[word] = words.terms[word].replace(",", "")

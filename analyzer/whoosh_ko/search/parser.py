@@ -127,7 +127,8 @@ class KoreanParser(QueryParser):
         for name in [fieldname] if fieldname else self.fieldnames:
             kind = self.schema[name]
             boost = 1.0 if fieldname else self.fieldboosts.get(name, 1.0)
-            field = Field(name, boost, isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions")))
+            is_ours, has_positions = isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions"))
+            field = Field(name, boost, is_ours, has_positions, kind.concepts if is_ours else None)
             if not (chain := KoreanChain.of(kind.analyzer)):
                 others.append(field)
             elif reader := next((reader for reader in readers if reader.chain == chain), None):

@@ -85,6 +85,14 @@ class SegmentPostings:
             matcher.skip_to(document)
             yield decode(matcher.value())
 
+    def frequencies(self, field: str, text: str, documents: np.ndarray) -> np.ndarray:
+        """How often each of `documents` holds the term."""
+        counts = np.zeros(self.searcher.doc_count_all(), np.float32)
+        holders = np.intersect1d(self.scored(field, text).documents, documents)
+        has_positions = len(holders) and self.searcher.schema[field].supports("positions")
+        counts[holders] = [*map(len, self.positions(field, text, holders))] if has_positions else 1
+        return counts[documents]
+
     def _score(self, field: str, text: str) -> Scored:
         searcher, weighting = self.searcher, self.context.weighting
         is_scorable = field in searcher.schema and searcher.schema[field].scorable

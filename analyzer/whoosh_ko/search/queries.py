@@ -1,21 +1,27 @@
 """The queries that `KoreanParser` builds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 from whoosh.analysis import Token
 from whoosh.matching import Matcher
-from whoosh.query import And, Not, Or, Query, Term
+from whoosh.query import And, AndNot, Not, Or, Query, Term
 from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
+from ..concepts.column import Places
+from ..concepts.space import unit
 from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
 from .evaluation import Evaluable, Evaluation
 from .matcher import ArrayMatcher, FieldTerm
 from .postings import NOTHING, Scored
 
+# What a cosine of 1 adds to a score, and how many of a segment's best matches are compared.
+_CONCEPT_WEIGHT = 3.0
+_RERANKED = 300
 
-class _ArrayQuery(Evaluable):
+
+class ArrayQuery(Evaluable):
     boost = 1.0
 
     def _identity(self) -> tuple[object, ...]:
@@ -68,7 +74,7 @@ class _ArrayQuery(Evaluable):
         return ArrayMatcher(run(self), terms)
 
 
-class KoreanQuery(_ArrayQuery):
+class KoreanQuery(ArrayQuery):
     """Any query, run as arrays."""
 
     def __init__(self, query: Query, boost: float = 1.0) -> None:
@@ -99,12 +105,17 @@ class KoreanQuery(_ArrayQuery):
         evaluation.add_scores(self.query, matches, boost * self.boost, totals)
 
 
-class KoreanWords(_ArrayQuery):
-    """Neighbouring words: `match` decides the hits, and the terms of `ranking` give their scores."""
+class KoreanWords(ArrayQuery):
+    """Neighbouring words: `match` decides the hits, and the terms of `ranking` give their scores.
 
-    def __init__(self, match: Query, ranking: Query, words: list[Term], boost: float = 1.0) -> None:
+    `meaning` has their vector in each field with concepts. Hits close to it score more.
+    """
+
+    def __init__(
+        self, match: Query, ranking: Query, words: list[Term], meaning: Mapping[str, np.ndarray], boost: float = 1.0
+    ) -> None:
         self.match, self.ranking, self.boost = match, ranking, boost
-        self.words = words
+        self.words, self.meaning = words, meaning
 
     def _identity(self) -> tuple[object, ...]:
         return self.match, self.ranking
@@ -129,16 +140,31 @@ class KoreanWords(_ArrayQuery):
         match, ranking, *words = (
             query.replace(fieldname, oldtext, newtext) for query in (self.match, self.ranking, *self.words)
         )
-        return KoreanWords(match, ranking, words, self.boost)
+        return KoreanWords(match, ranking, words, self.meaning, self.boost)
 
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         return evaluation.matching(self.match, among)
 
     def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         evaluation.add_scores(self.ranking, matches, boost * self.boost, totals)
+        for field, total in self.meaning.items():
+            best = matches.nonzero()[0]
+            if len(best) > _RERANKED:
+                best = best[totals.take(best).argpartition(-_RERANKED)[-_RERANKED:]]
+            cosines = Places.of(evaluation.postings.searcher, field).cosines(best, unit(total))
+            totals[best] += cosines.clip(0) * (_CONCEPT_WEIGHT * boost * self.boost / len(self.meaning))
 
 
-class Syllables(_ArrayQuery):
+def positive_words(query: Query) -> Iterator[KoreanWords]:
+    """The runs of words that a query asks for, without those that it excludes."""
+    if isinstance(query, KoreanWords):
+        yield query
+    elif not isinstance(query, Not):
+        for child in [query.a] if isinstance(query, AndNot) else query.children():
+            yield from positive_words(child)
+
+
+class Syllables(ArrayQuery):
     """Hangul as it is written, in any spacing, from the start of a word to the end of one. It scores 0."""
 
     def __init__(self, fieldname: str, syllables: str) -> None:

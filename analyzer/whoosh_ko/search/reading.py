@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
 
 from ..chain import KoreanChain
+from ..concepts.model import ConceptModel
 from ..korean import tags
 from ..korean.grams import gram_term
 from ..korean.query_words import is_noun_list, keeps_nouns, prefer_lone_noun, readings, split_unknown_nouns
@@ -35,6 +37,7 @@ class Field(NamedTuple):
     boost: float
     has_grams: bool
     has_positions: bool
+    concepts: ConceptModel | None
 
 
 @dataclass
@@ -91,7 +94,12 @@ class Reader:
             for term in self.chain.refine(block.terms[word])
             for field in self.fields
         ]
-        return KoreanWords(match, self._ranking(blind, match), words)
+        return KoreanWords(match, self._ranking(blind, match), words, self._meaning(blind))
+
+    def _meaning(self, blocks: list[Words]) -> dict[str, np.ndarray]:
+        models = {field.name: field.concepts for field in self.fields if field.concepts}
+        terms = self.chain.terms_of(blocks) if models else []
+        return {name: model.space.total(terms) for name, model in models.items()}
 
     def _all_of(self, blocks: list[Words]) -> Query:
         runs = []

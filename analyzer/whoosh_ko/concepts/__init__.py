@@ -1,0 +1,1 @@
+"""The optional concept layer. Only fitting needs SciPy and scikit-learn."""

@@ -1,0 +1,127 @@
+"""Searches an index by meaning."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from whoosh.qparser import OrGroup
+from whoosh.query import NullQuery, Query
+from whoosh.searching import Results, Searcher
+
+from ..chain import KoreanChain
+from ..korean.normalize import normalize
+from ..search.evaluation import Evaluation
+from ..search.parser import KoreanParser
+from ..search.postings import SegmentPostings
+from ..search.queries import ArrayQuery, KoreanQuery, positive_words
+from .column import Places
+from .senses import Sense, find_senses
+from .space import ConceptSpace, unit
+
+# The least cosine of a related document.
+LEAST_CLOSENESS = 0.3
+# The documents of the nearest concepts are compared, until there are this many.
+_CANDIDATES = 1500
+
+
+class _Near(ArrayQuery):
+    """The documents close to a vector, scored by their cosine."""
+
+    def __init__(self, fieldname: str, space: ConceptSpace, vector: np.ndarray, without: int = -1) -> None:
+        self.fieldname, self._space, self._vector, self._without = fieldname, space, vector, without
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.fieldname, self._vector.tobytes(), self._without
+
+    def __str__(self) -> str:
+        return f"{self.fieldname}:<related>"
+
+    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
+        segment = evaluation.postings.searcher
+        searcher = segment.get_parent()
+        size = len(self._space.centres)
+        counts = sum(Places.of(leaf, self.fieldname).concept_sizes for leaf, _ in searcher.leaf_searchers())
+        order = (-self._space.centres @ self._vector).argsort()
+        is_near = np.zeros(size, bool)
+        is_near[order[: np.take(counts, order).cumsum().searchsorted(_CANDIDATES) + 1]] = True
+        places = Places.of(segment, self.fieldname)
+        documents = np.flatnonzero(is_near.take(places.concepts) & among)
+        offset = next(offset for leaf, offset in searcher.leaf_searchers() if leaf is segment)
+        matches = np.zeros(len(among), bool)
+        is_close = places.cosines(documents, self._vector) >= LEAST_CLOSENESS
+        matches[documents] = is_close & (documents + offset != self._without)
+        return matches
+
+    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
+        documents = matches.nonzero()[0]
+        cosines = Places.of(evaluation.postings.searcher, self.fieldname).cosines(documents, self._vector)
+        totals[documents] += cosines * (boost * self.boost)
+
+
+class _Segment(NamedTuple):
+    searcher: Searcher
+    chosen: np.ndarray  # which of the asked documents it has
+    documents: np.ndarray
+
+
+class Concepts:
+    """Related documents and word senses, for a `KoreanText` field whose analyzer has a `ConceptFilter`."""
+
+    def __init__(self, searcher: Searcher, fieldname: str) -> None:
+        field = searcher.schema[fieldname]
+        if getattr(field, "concepts", None) is None:
+            raise ValueError(f"the field {fieldname!r} is not a KoreanText with concepts")
+        self.searcher, self.fieldname, self.model = searcher, fieldname, field.concepts
+        self._chain = KoreanChain(field.analyzer)
+
+    def near(self, text: str) -> Query:
+        """A query for the documents whose meaning is close to the text's, whatever their words."""
+        return self._near(self.model.vector(self._chain.query_terms(text)))
+
+    def related(self, text: str, limit: int | None = 10, **options: object) -> Results:
+        """The nearest documents that share no word with the text. `options` are those of `Searcher.search`."""
+        any_word = KoreanParser(self.fieldname, self.searcher.schema, group=OrGroup).parse(text)
+        return self.searcher.search(self.near_query(any_word) - any_word, limit=limit, **options)
+
+    def near_query(self, query: Query) -> Query:
+        """`near` for the words that a parsed query asks for."""
+        totals = [words.meaning[self.fieldname] for words in positive_words(query) if self.fieldname in words.meaning]
+        return self._near(unit(sum(totals))) if totals else KoreanQuery(NullQuery)
+
+    def more_like(self, docnum: int, limit: int | None = 10, **options: object) -> Results:
+        """The documents nearest to this one."""
+        if not 0 <= docnum < self.searcher.doc_count_all():
+            raise IndexError(f"the index has no document {docnum}")
+        [segment] = (segment for segment in self._segments([docnum]) if len(segment.documents))
+        [vector] = Places.of(segment.searcher, self.fieldname).vectors(segment.documents)
+        return self.searcher.search(self._near(vector, docnum), limit=limit, **options)
+
+    def senses(self, word: str, docnums: Sequence[int] | None = None) -> list[Sense]:
+        """Groups the word's hits, or `docnums`, by its sense in them. `members` are document numbers."""
+        if docnums is None:
+            query = KoreanParser(self.fieldname, self.searcher.schema).parse(word)
+            docnums = [hit.docnum for hit in self.searcher.search(query, limit=None)]
+        space = self.model.space
+        totals = np.zeros((len(docnums), space.codes.shape[1]), np.float32)
+        rows = {term: space.rows[term] for term in self._chain.query_terms(word) if term in space.rows}
+        for searcher, chosen, documents in self._segments(docnums):
+            places = Places.of(searcher, self.fieldname)
+            found = places.vectors(documents) * places.lengths[documents, None]
+            # Every hit has the word itself, which says nothing of its sense.
+            for term, row in rows.items():
+                counts = SegmentPostings(searcher, searcher.context()).frequencies(self.fieldname, term, documents)
+                found[counts > 0] -= np.outer(space.amounts(row, counts[counts > 0]), space.codes[row])
+            totals[chosen] = found
+        senses = find_senses(space, "".join(normalize(word)[0].split()), totals)
+        return [sense._replace(members=[docnums[place] for place in sense.members]) for sense in senses]
+
+    def _near(self, vector: np.ndarray, without: int = -1) -> Query:
+        return _Near(self.fieldname, self.model.space, vector, without)
+
+    def _segments(self, docnums: Sequence[int]) -> list[_Segment]:
+        numbers = np.array(docnums, np.intp)
+        return [
+            _Segment(leaf, chosen, numbers[chosen] - offset)
+            for leaf, offset in self.searcher.leaf_searchers()
+            for chosen in [(numbers >= offset) & (numbers < offset + leaf.doc_count_all())]
+        ]
