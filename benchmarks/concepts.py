@@ -30,9 +30,9 @@ from whoosh.qparser import AndGroup, OrGroup
 from whoosh_ko import ConceptModel, Concepts, KoreanAnalyzer, KoreanParser
 from whoosh_ko.chain import KoreanChain
 from whoosh_ko.demo.datasets import read_dataset
-from whoosh_ko.demo.sources import Document
+from whoosh_ko.demo.document import Document
 from whoosh_ko.demo.harness import evaluate, korean_engine, searcher_over, without_syntax
-from whoosh_ko.demo.store import BODY
+from whoosh_ko.demo.store.schema import BODY
 from whoosh_ko.korean.tags import NOUN
 
 Rows = Iterator[list[str]]
@@ -149,7 +149,7 @@ def query_speed(data: Path, corpus: list[str], model: ConceptModel) -> Rows:
     questions = [*map(without_syntax, chance.sample(texts(data, "korquad", "queries"), 100))]
     lists = [own for own in map(nouns, chance.sample(corpus, 500)) if len(own) >= 3]
     keywords = [" ".join(chance.sample(own, chance.randint(1, 3))) for own in lists]
-    documents = [Document(str(number), "", text, "") for number, text in enumerate(corpus)]
+    documents = [Document(str(number), "", text) for number, text in enumerate(corpus)]
 
     def ask(searcher, queries: list[str], group: type) -> None:
         parser = KoreanParser(BODY, searcher.schema, group=group)

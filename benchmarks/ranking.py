@@ -20,7 +20,7 @@ from whoosh.query import And, Or, Query, Term
 from whoosh_ko import KoreanAnalyzer, KoreanParser, KoreanText
 from whoosh_ko.demo.datasets import read_dataset
 from whoosh_ko.demo.harness import Engine, evaluate, korean_engine, searcher_over, without_syntax
-from whoosh_ko.demo.store import BODY
+from whoosh_ko.demo.store.schema import BODY
 from whoosh_ko.search.queries import KoreanQuery
 
 Rows = Iterator[list[str]]

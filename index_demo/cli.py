@@ -1,24 +1,33 @@
 """The `whoosh-ko` command."""
 
+import codecs
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
+from functools import wraps
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import click
-from rich.progress import Progress
 from whoosh.index import IndexError as WhooshIndexError
 from whoosh.index import LockError
 
 import whoosh_ko
-from whoosh_ko import UserDictionary
+from whoosh_ko import ConceptModel, KoreanSearch, UserDictionary
 from whoosh_ko.decoding import decode
 
-from . import cluster, datasets, harness, reports, searching, showcase, sources, store, terminal
+from . import cluster, datasets, harness, reports, showcase, terminal
+from .readers.source import ReadOptions, Source
+from .store.analysis import Wishes
+from .store.folder import open_searcher
+from .store.schema import BODY
+from .store.updating import update
+
+# The exit status of a run that finished, but skipped a file or met a duplicate id.
+PROBLEMS = 3
 
 _PATH = click.Path(path_type=Path)
 _USER_DICTIONARY = click.option(
@@ -27,6 +36,30 @@ _USER_DICTIONARY = click.option(
     callback=lambda _context, _option, path: None if path is None else UserDictionary(path),
     help="Words, compounds and synonyms that overrule the model.",
 )
+
+
+def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    try:
+        "가".encode(name or "utf-8", "ignore")
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"{name} is not a text encoding; try utf-8, utf-16-le or cp949") from None
+    # Files that claim EUC-KR often have CP949's further syllables.
+    return name and codecs.lookup(name).name.replace("euc_kr", "cp949")
+
+
+def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command one `reading` argument."""
+
+    @click.option("--encoding", metavar="NAME", callback=_known_encoding, help="Of text files.  [default: detected]")
+    @click.option("--id-column", metavar="NAME", help="The column or JSON key with the id.")
+    @click.option("--title-column", metavar="NAME", help="The column or JSON key with the title.")
+    @click.option("--text-column", "text_columns", metavar="NAME", multiple=True, help="Search only this. Repeatable.")
+    @wraps(command)
+    def with_reading(**options: Any) -> None:
+        reading = ReadOptions(*map(options.pop, ReadOptions._fields))
+        command(reading=reading, **options)
+
+    return with_reading
 
 
 class _Commands(click.Group):
@@ -41,7 +74,12 @@ class _Commands(click.Group):
             message = "a worker process died, so nothing was indexed; run the command again"
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        except (whoosh_ko.InputError, whoosh_ko.ModelMismatchError, WhooshIndexError) as error:
+        except (
+            whoosh_ko.InputError,
+            whoosh_ko.MissingExtraError,
+            whoosh_ko.ModelMismatchError,
+            WhooshIndexError,
+        ) as error:
             message = str(error)
         raise click.ClickException(terminal.printable(message))
 
@@ -64,41 +102,35 @@ def demo() -> None:
 @main.command()
 @click.argument("folder", metavar="INDEX", type=_PATH)
 @click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
+@_reading_options
 @_USER_DICTIONARY
+@click.option("--concepts", is_flag=True, help="Fit concepts, for related documents and word senses.")
+@click.option("--concept-method", type=click.Choice(["lsa", "plsa"]), help="Implies --concepts.  [default: lsa]")
+@click.option("--rebuild", is_flag=True, help="Fit and analyse everything again, from the stored text.")
+@click.option("--prune", is_flag=True, help="Also drop the files of sources that this run does not name.")
 @click.option("--jobs", "-j", type=click.IntRange(1), help="Segments to build at a time.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Build on the Dask cluster with this scheduler.")
 def index(
     folder: Path,
     paths: tuple[Path, ...],
-    user_dictionary: UserDictionary | None,
+    reading: ReadOptions,
+    prune: bool,
     jobs: int | None,
     scheduler: str | None,
+    **wishes: Any,
 ) -> None:
-    """Build or update an index from files and folders.
+    """Build an index from files and folders, or bring it up to date.
 
-    Reads .txt, .md and .jsonl (`id` or `_id`, `text`, and an optional `title`).
+    Reads text, Markdown, HTML, JSON, JSON Lines, CSV, TSV, xlsx, PDF, docx, hwp, hwpx, and Tesseract's TSV and hOCR.
+    The exit status is 3 if some files were skipped.
 
     Example: whoosh-ko index my-index notes/ articles.jsonl
     """
-    files = sources.find_files(paths)
-    console = terminal.console(stderr=True)
-    with (
-        cluster.writer_options(jobs, scheduler) as options,
-        store.index_to_fill(folder, user_dictionary) as target,
-        Progress(console=console, transient=True) as progress,
-    ):
-        task = progress.add_task("Indexing", total=sum(path.stat().st_size for path in files))
-
-        def documents() -> Iterator[sources.Document]:
-            for path in files:
-                for document in sources.read_documents(path):
-                    yield document
-                    progress.advance(task, document.size)
-            progress.remove_task(task)
-            progress.add_task("Writing", total=None)
-
-        count = store.add_documents(target, documents(), **options)
-    click.echo(terminal.printable(f"Indexed {count:,} document{'s' * (count != 1)} in {folder}."))
+    with cluster.writer_options(jobs, scheduler) as options, terminal.progress() as progress:
+        outcome = update(folder, paths, reading, Wishes(**wishes), prune=prune, progress=progress, **options)
+    reports.print_update(outcome, folder)
+    if outcome.changes.skipped or outcome.changes.duplicates:
+        sys.exit(PROBLEMS)
 
 
 @main.command()
@@ -111,9 +143,29 @@ def search(folder: Path, words: tuple[str, ...], limit: int, as_json: bool) -> N
 
     Example: whoosh-ko search my-index 정보검색
     """
-    with store.open_index(folder).searcher() as searcher:
+    with open_searcher(folder) as searcher:
+        box = KoreanSearch(searcher, BODY)
         for query in [" ".join(words)] if words else _typed_queries():
-            reports.print_answer(searching.search(searcher, query, limit), as_json=as_json)
+            reports.print_answer(box.search(query, limit), as_json=as_json)
+
+
+@main.command()
+@click.argument("folder", metavar="INDEX", type=_PATH)
+@click.argument("word", metavar="[WORD]", required=False)
+@click.option("--limit", "-n", default=20, show_default=True, type=click.IntRange(1), help="Topics or words to show.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def concepts(folder: Path, word: str | None, limit: int, as_json: bool) -> None:
+    """Show an index's topics, or a word's neighbours and senses.
+
+    Example: whoosh-ko concepts my-index 피지
+    """
+    with open_searcher(folder) as searcher:
+        if not (layer := KoreanSearch(searcher, BODY).concepts):
+            raise whoosh_ko.InputError(f"{folder}: has no concepts; run `whoosh-ko index` on it with --concepts")
+        if word is None:
+            reports.print_topics(layer.model, limit, as_json=as_json)
+        else:
+            reports.print_word(layer, word, limit, as_json=as_json)
 
 
 def _typed_queries() -> Iterator[str]:
@@ -132,6 +184,7 @@ def _typed_queries() -> Iterator[str]:
 @click.option("--queries", "most_queries", type=click.IntRange(1), help="Ask a fixed sample of this many.")
 @click.option("--worst", default=0, type=click.IntRange(0), help="List this many of the worst queries.")
 @_USER_DICTIONARY
+@click.option("--concepts", is_flag=True, help="Fit concepts on the corpus, and rank with them.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def evaluate(
     folder: Path,
@@ -139,6 +192,7 @@ def evaluate(
     most_queries: int | None,
     worst: int,
     user_dictionary: UserDictionary | None,
+    concepts: bool,
     as_json: bool,
 ) -> None:
     """Measure ranking on a test collection, beside stock Whoosh.
@@ -150,8 +204,10 @@ def evaluate(
     dataset = datasets.read_dataset(folder)
     dataset = dataset.sampled(most_queries) if most_queries else dataset
     dataset = dataset.with_noisy_spacing() if noisy else dataset
-    engines = harness.korean_engine(user_dictionary), harness.stock_engine()
     with terminal.console(stderr=True).status("Indexing and searching"):
+        texts = [f"{document.title}\n\n{document.text}" for document in dataset.documents]
+        layer = ConceptModel.fit(texts, user_dictionary=user_dictionary) if concepts else None
+        engines = harness.korean_engine(user_dictionary, layer), harness.stock_engine()
         runs = {engine.name: harness.evaluate(engine, dataset) for engine in engines}
     reports.print_evaluation(runs, dataset, worst, as_json=as_json)
 
@@ -181,7 +237,7 @@ def space(path: Path | None) -> None:
     if path is None or str(path) == "-":
         text = decode(sys.stdin.buffer.read(), "standard input")
     else:
-        text = sources.read_text(path)
+        text = Source(path).text()
     spaced = whoosh_ko.space(text)
     if sys.stdout.isatty():
         spaced = "".join(terminal.printable(line.expandtabs()) + "\n" for line in spaced.splitlines())

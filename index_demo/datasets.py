@@ -2,13 +2,15 @@
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from whoosh_ko import InputError
 
-from .sources import Document, read_documents, read_text, with_unique_ids
+from .document import Document
+from .readers.formats import read_documents
+from .readers.source import Source
 
 _GAP = re.compile("(?<=[가-힣])( ?)(?=[가-힣])")
 _DROP_CHANCE, _ADD_CHANCE = 0.5, 0.15
@@ -44,9 +46,7 @@ def read_dataset(folder: Path) -> Dataset:
     qrels = next((path for path in (folder / "qrels.tsv", folder / "qrels/test.tsv") if path.is_file()), None)
     if qrels is None:
         raise InputError(f"{folder}: has neither qrels.tsv nor qrels/test.tsv")
-    documents, queries = (
-        list(with_unique_ids(read_documents(folder / name))) for name in ("corpus.jsonl", "queries.jsonl")
-    )
+    documents, queries = _read_records(folder / "corpus.jsonl"), _read_records(folder / "queries.jsonl")
     grades = _read_grades(qrels)
     known = {document.id for document in documents}
     judged = {
@@ -57,9 +57,17 @@ def read_dataset(folder: Path) -> Dataset:
     return Dataset(documents, judged, grades)
 
 
+def _read_records(path: Path) -> list[Document]:
+    documents = list(read_documents(path))
+    for identifier, count in Counter(document.id for document in documents).most_common(1):
+        if count > 1:
+            raise InputError(f"{path}: the id {identifier!r} is used more than once")
+    return documents
+
+
 def _read_grades(path: Path) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = defaultdict(dict)
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(Source(path).text().splitlines(), 1):
         fields = [field.strip().strip('"') for field in re.split("\t" if "\t" in line else r"[\s,;]+", line.strip())]
         if len(fields) in (3, 4) and _GRADE(fields[-1]):
             # TREC's own form has an unused second column.

@@ -14,12 +14,12 @@ from whoosh.qparser import OrGroup, QueryParser
 from whoosh.query import Query
 from whoosh.searching import Searcher
 
-from whoosh_ko import ConceptFilter, ConceptModel, KoreanAnalyzer, KoreanParser, KoreanText, UserDictionary
+from whoosh_ko import BulkWriter, ConceptModel, KoreanParser, UserDictionary
 
 from .datasets import Dataset
+from .document import Document
 from .metrics import CUT_OFF, Metrics, measure
-from .sources import Document
-from .store import BODY, add_documents, make_schema
+from .store.schema import BODY, as_fields, body_field, make_schema
 
 _QUERY_SYNTAX = re.compile(r"""[?*"'()\[\]{}:^~]|\b(?:AND|OR|NOT|ANDNOT|ANDMAYBE|REQUIRE)\b""")
 
@@ -46,8 +46,7 @@ class Run(NamedTuple):
 
 
 def korean_engine(user_dictionary: UserDictionary | None = None, concepts: ConceptModel | None = None) -> Engine:
-    analyzer = KoreanAnalyzer(user_dictionary=user_dictionary)
-    field = KoreanText(analyzer | ConceptFilter(concepts) if concepts else analyzer)
+    field = body_field(user_dictionary, concepts)
     return Engine("whoosh-ko", field, lambda schema: KoreanParser(BODY, schema, group=OrGroup).parse)
 
 
@@ -64,7 +63,9 @@ def without_syntax(question: str) -> str:
 def searcher_over(documents: list[Document], field: FieldType) -> Iterator[Searcher]:
     with TemporaryDirectory() as folder:
         target = index.create_in(folder, make_schema(field))
-        add_documents(target, documents)
+        with BulkWriter(target) as writer:
+            for number, document in enumerate(documents):
+                writer.add_document(**as_fields(document, number=number))
         with target.searcher() as searcher:
             yield searcher
 

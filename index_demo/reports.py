@@ -1,36 +1,99 @@
-"""Prints search hits and the harness's results, for people or as JSON."""
+"""Prints what the commands found or did, for people or as JSON."""
 
 import json
+from pathlib import Path
 
 import click
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+from whoosh_ko import ConceptModel, Concepts, InputError
+from whoosh_ko.search.answers import Answer
 
 from . import terminal
 from .datasets import Dataset
 from .harness import Run
 from .metrics import CUT_OFF
-from .searching import Answer
+from .searching import Listed, listed
+from .store.updating import Outcome
 
 _EXCERPT = 120
 
 
 def print_answer(answer: Answer, *, as_json: bool) -> None:
-    if answer.is_partial:
+    hits = listed(answer.found)
+    if answer.total and not hits[0].all_words:
         click.echo("No document has every word. These have some of them.", err=as_json)
     if as_json:
-        for hit in answer.hits:
-            _print_json({**hit._asdict(), "all_words": not answer.is_partial})
+        for hit in hits:
+            _print_json(hit._asdict())
         return
-    console = terminal.console()
-    for rank, hit in enumerate(answer.hits, 1):
-        title = terminal.printable(f"{hit.title} ".lstrip()), "bold cyan"
-        console.print(
-            Text.assemble(f"{rank}. ", title, (terminal.printable(f"({hit.id}, score {hit.score:.2f})"), "dim")),
-            soft_wrap=True,
+    console, group = terminal.console(), hits[0].group if answer.total and not hits[0].sense else ""
+    for rank, hit in enumerate(hits, 1):
+        if hit.group != group:
+            console.print(terminal.printable(group := hit.group), style="bold magenta")
+        _print_hit(console, rank, hit)
+    shown = min(len(hits), answer.total)
+    beyond = f", and {len(hits) - shown} close in meaning" * (len(hits) > shown)
+    console.print((f"{shown} of {answer.total:,} hits" if answer.total else "No hits") + f"{beyond}.")
+
+
+def _print_hit(console: Console, rank: int, hit: Listed) -> None:
+    title = " > ".join(dict.fromkeys(filter(None, [hit.title, hit.heading])))
+    path = hit.path if not hit.id.startswith(hit.path) else ""
+    facts = [hit.id, path, hit.page and f"page {hit.page}", hit.related and "related", f"score {hit.score:.2f}"]
+    name = terminal.printable(f"{title} ".lstrip()), "bold cyan"
+    details = terminal.printable(f"({', '.join(str(fact) for fact in facts if fact)})"), "dim"
+    console.print(Text.assemble(f"{rank}. ", name, details), soft_wrap=True)
+    snippet = terminal.marked(hit.snippet, hit.highlights, brackets=not console.color_system)
+    console.print(Text("   ") + snippet, soft_wrap=True)
+
+
+def print_update(outcome: Outcome, folder: Path) -> None:
+    changes = outcome.changes
+    for message in [*(f"Skipped {message}" for message in changes.skipped), *changes.duplicates]:
+        click.echo(terminal.printable(message), err=True)
+    counts = len(changes.added), len(changes.updated), len(changes.removed), changes.unchanged, len(changes.skipped)
+    lines = [
+        *outcome.notes,
+        f"Indexed {_counted(outcome.indexed, 'document')} in {folder}, which now holds {outcome.total:,}.",
+        "Files: {:,} added, {:,} updated, {:,} removed, {:,} unchanged, {:,} skipped.".format(*counts),
+        *(f"Replaced {_counted(len(ids), 'document')} of {path} by id." for path, ids in changes.replaced.items()),
+    ]
+    if others := outcome.found.other_kinds:
+        kinds = " ".join(suffix for suffix, _ in others.most_common(6) if suffix)
+        lines.append(f"Passed over {_counted(others.total(), 'file')} of other kinds{kinds and ': '}{kinds}")
+    for line in lines:
+        click.echo(terminal.printable(line))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def print_topics(model: ConceptModel, limit: int, *, as_json: bool) -> None:
+    for share, words in model.topics[:limit]:
+        if as_json:
+            _print_json({"share": share, "words": dict(words)})
+        else:
+            click.echo(terminal.printable(f"{share:6.1%}  {' '.join(word for word, _ in words[:10])}"))
+
+
+def print_word(concepts: Concepts, word: str, limit: int, *, as_json: bool) -> None:
+    neighbours = concepts.model.related_terms(word, limit)
+    if not neighbours:
+        raise InputError(f"the concepts do not know {word}; it is not in the index, or too rare")
+    senses = concepts.senses(word)
+    if as_json:
+        groups = [{"words": sense.words, "documents": len(sense.members)} for sense in senses]
+        _print_json({"word": word, "neighbours": dict(neighbours), "senses": groups})
+        return
+    click.echo(terminal.printable("Neighbours: " + ", ".join(f"{term} {cosine:.2f}" for term, cosine in neighbours)))
+    for number, sense in enumerate(senses, 1):
+        click.echo(
+            terminal.printable(f"Sense {number}, {_counted(len(sense.members), 'document')}: {' '.join(sense.words)}")
         )
-        console.print(Text("   ") + hit.marked_snippet(brackets=not console.color_system), soft_wrap=True)
-    console.print(f"{len(answer.hits)} of {answer.total:,} hits." if answer.total else "No hits.")
 
 
 def print_evaluation(runs: dict[str, Run], dataset: Dataset, worst: int, *, as_json: bool) -> None:

@@ -1,59 +1,50 @@
-"""Runs a query on an index, and shows its hits."""
+"""Describes the documents that a search found, for the terminal and the page alike."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from rich.text import Text
-from whoosh.highlight import Formatter, Fragment
-from whoosh.qparser import OrGroup
-from whoosh.searching import Hit, Searcher
+from whoosh_ko import KoreanHighlighter
+from whoosh_ko.search.answers import Found
 
-from whoosh_ko import InputError, KoreanHighlighter, KoreanParser
-
-from .store import BODY, text_of
-from .terminal import marked
-
-_OPENING_LENGTH = 100
+from .passages import Span, best_passage
+from .store.schema import BODY, as_document, key_of
 
 
-class Found(NamedTuple):
+class Listed(NamedTuple):
     id: str
+    key: str
     score: float
     title: str
+    path: str
+    page: int | None
+    heading: str | None
+    paragraph: str
     snippet: str
-    highlights: list[tuple[int, int]]  # in the snippet
+    highlights: list[Span]  # in the snippet
+    all_words: bool
+    related: bool
+    sense: tuple[str, ...]
 
-    def marked_snippet(self, *, brackets: bool) -> Text:
-        return marked(self.snippet, self.highlights, brackets=brackets)
-
-
-class Answer(NamedTuple):
-    hits: list[Found]
-    total: int
-    is_partial: bool  # no document had every word
-
-
-def search(searcher: Searcher, text: str, limit: int) -> Answer:
-    query = KoreanParser(BODY, searcher.schema).parse(text)
-    if query.error:
-        raise InputError(str(query.error))
-    results = searcher.search(query, limit=limit)
-    is_partial = results.is_empty()
-    if is_partial:
-        results = searcher.search(KoreanParser(BODY, searcher.schema, group=OrGroup).parse(text), limit=limit)
-    results.highlighter = KoreanHighlighter(formatter=_SpanFormatter())
-    return Answer([_found(hit) for hit in results], len(results), is_partial and not results.is_empty())
+    @property
+    def group(self) -> str:
+        if self.sense:
+            return f"In the sense of {', '.join(self.sense)}:"
+        if self.related:
+            return "Related, with none of the words:"
+        return "With every word:" if self.all_words else "With some of the words:"
 
 
-def _found(hit: Hit) -> Found:
-    text = text_of(hit)
-    snippet, spans = hit.highlights(BODY, text, top=1) or (text[:_OPENING_LENGTH], [])
-    return Found(hit["id"], hit.score, hit["title"], snippet, spans)
+def listed(found: Iterable[Found]) -> list[Listed]:
+    highlighter = KoreanHighlighter()
+    return [_listed(one, highlighter) for one in found]
 
 
-class _SpanFormatter(Formatter):
-    def format(self, fragments: list[Fragment], replace: bool = False) -> tuple[str, list[tuple[int, int]]] | None:
-        for fragment in fragments:
-            start = fragment.startchar
-            spans = [(match.startchar - start, match.endchar - start) for match in fragment.matches]
-            return fragment.text[start : fragment.endchar], spans
-        return None
+def _listed(found: Found, highlighter: KoreanHighlighter) -> Listed:
+    hit, is_related = found.hit, found.match == "related"
+    document = as_document(hit)
+    is_long = len(document.text) > 2000
+    is_explained = is_related or (is_long and highlighter.matches(hit, BODY, document.title))
+    start, *passage = best_passage(hit, document.text, highlighter, look_everywhere=not is_explained)
+    names = document.id, key_of(hit), hit.score, document.title, document.path
+    place = document.page_at(start), document.heading_at(start)
+    return Listed(*names, *place, *passage, found.match == "all", is_related, found.sense)

@@ -1,5 +1,7 @@
 """The demo: the same queries on the sample corpus, with stock Whoosh and with whoosh-ko."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from rich.console import Console
@@ -8,14 +10,19 @@ from rich.text import Text
 from whoosh.fields import TEXT
 from whoosh.qparser import QueryParser
 
-from whoosh_ko import KoreanText
+from whoosh_ko import ConceptModel, KoreanSearch, KoreanText, MissingExtraError
 
+from . import terminal
+from .document import Document
 from .harness import searcher_over
-from .searching import search
-from .sources import read_documents
-from .store import BODY
+from .readers.formats import read_documents
+from .searching import Listed, listed
+from .store.schema import BODY, as_document, body_field
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
+# Concepts need several documents on each subject.
+MEANINGS = Path(__file__).parent / "meanings.jsonl"
+_RELATED_SHOWN = 4
 QUERIES = {
     "정보검색": "a compound, however it is spaced",
     "비밀번호 변경": "documents with missing and misplaced spaces",
@@ -27,21 +34,46 @@ QUERIES = {
     "50,000원": "an amount in any spelling",
     "역사": "Hanja by its reading",
 }
+CONCEPT_QUERIES = {
+    "승용차": "concepts find 자동차 too",
+    "피지": "and tell Fiji from sebum",
+}
 
 
 def run_demo(console: Console) -> None:
     documents = list(read_documents(SAMPLE))
-    with searcher_over(documents, KoreanText(stored=True)) as ours, searcher_over(documents, TEXT()) as stock:
-        console.print(f"Indexed {len(documents)} sample documents with stock Whoosh and with whoosh-ko.\n")
-        for query, point in QUERIES.items():
+    console.print(f"Indexing {len(documents)} sample documents with stock Whoosh and with whoosh-ko.\n")
+    _compare(console, documents, body_field(), QUERIES)
+    documents += read_documents(MEANINGS)
+    try:
+        concepts = ConceptModel.fit(f"{document.title}\n\n{document.text}" for document in documents)
+    except MissingExtraError as error:
+        console.print(f"To see synonyms and word senses as well: {error}")
+    else:
+        console.print(f"\nFitting concepts on {len(documents)} documents.\n")
+        _compare(console, documents, body_field(concepts=concepts), CONCEPT_QUERIES)
+
+
+def _compare(console: Console, documents: list[Document], field: KoreanText, queries: dict[str, str]) -> None:
+    with searcher_over(documents, field) as ours, searcher_over(documents, TEXT(stored=True)) as stock:
+        box = KoreanSearch(ours, BODY)
+        for query, point in queries.items():
             stock_hits = stock.search(QueryParser(BODY, stock.schema).parse(query), limit=None)
-            our_hits = search(ours, query, len(documents)).hits
-            snippets = [
-                Text.assemble((f"{hit.title}: ", "cyan"), hit.marked_snippet(brackets=not console.color_system))
-                for hit in our_hits
-            ]
+            answer = box.search(query, len(documents))
+            our_hits = listed(answer.found[: answer.total + _RELATED_SHOWN])
             table = Table(title=f"{query}: {point}", title_justify="left", title_style="bold", expand=True)
             table.add_column(f"stock Whoosh: {len(stock_hits)}", ratio=1)
             table.add_column(f"whoosh-ko: {len(our_hits)}", ratio=3, overflow="fold")
-            table.add_row("\n".join(hit["title"] for hit in stock_hits), Text("\n").join(snippets))
+            titles = "\n".join(as_document(hit).title for hit in stock_hits)
+            table.add_row(titles, Text("\n").join(_lines(our_hits, brackets=not console.color_system)))
             console.print(table)
+
+
+def _lines(hits: list[Listed], *, brackets: bool) -> Iterator[Text]:
+    for group, members in groupby(hits, lambda hit: hit.group):
+        if group != hits[0].group or hits[0].sense:
+            yield Text(group, "bold magenta")
+        for hit in members:
+            yield Text.assemble(
+                (f"{hit.title}: ", "cyan"), terminal.marked(hit.snippet, hit.highlights, brackets=brackets)
+            )

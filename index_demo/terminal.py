@@ -1,9 +1,11 @@
 """Shows users' text on a terminal as text, never as markup or control codes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
+from rich.progress import Progress
 from rich.text import Text
 
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -11,6 +13,22 @@ _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int | None], None]]:
+    """Takes the name of a step, how much of it is done, and of how much. Without a terminal it shows nothing."""
+    errors = console(stderr=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bars:
+
+        def show(step: str, done: int, total: int | None) -> None:
+            if [task.description for task in bars.tasks] != [step]:
+                for task in bars.task_ids:
+                    bars.remove_task(task)
+                bars.add_task(step, total=total)
+            bars.update(bars.task_ids[0], completed=done)
+
+        yield show
 
 
 def printable(text: str) -> str:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 from hypothesis import strategies as st
 from whoosh.fields import Schema
@@ -6,9 +7,13 @@ from whoosh.filedb.filestore import RamStorage
 from whoosh.highlight import Formatter
 
 from whoosh_ko import KoreanAnalyzer, KoreanParser, KoreanText
-from whoosh_ko.demo.showcase import SAMPLE
+from whoosh_ko.demo.showcase import MEANINGS, SAMPLE
 
 SENTENCES = [json.loads(line)["text"] for line in SAMPLE.read_text("utf-8").splitlines()]
+SUBJECTS = {
+    record["id"]: f"{record['title']}\n\n{record['text']}"
+    for record in map(json.loads, MEANINGS.read_bytes().splitlines())
+}
 WORDS = sorted({word.strip(".") for sentence in SENTENCES for word in sentence.split()})
 _AWKWARD = [
     *" \n\t\0\r.,+#@·'\"(?",
@@ -50,6 +55,21 @@ texts = st.lists(
     st.one_of(st.sampled_from(WORDS), st.sampled_from(_AWKWARD), st.just(" "), st.characters()), max_size=25
 ).map("".join)
 storable_texts = texts.map(lambda text: text.encode(errors="replace").decode())
+
+
+def write_records(records, name="records.jsonl", encoding="utf-8"):
+    Path(name).write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), encoding)
+    return name
+
+
+def hits(run, query, *options):
+    return [json.loads(line) for line in run("search", "ix", query, "--json", *options).stdout.splitlines()]
+
+
+def assert_fails(result, message):
+    assert result.exit_code == 1
+    [line] = result.stderr.strip().splitlines()
+    assert message in line
 
 
 def tokens(text, analyzer=None, **options):

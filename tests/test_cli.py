@@ -1,32 +1,17 @@
-import json
 import unicodedata
 from pathlib import Path
 
 import pytest
+from helpers import assert_fails, hits, write_records
 from whoosh import index
 from whoosh.fields import TEXT, Schema
 
-from whoosh_ko.demo.showcase import QUERIES
+from whoosh_ko.demo.showcase import CONCEPT_QUERIES, QUERIES
 
 RECORDS = [
     {"id": 1, "title": "안내", "text": "비밀번호 변경은 설정 화면에서 합니다."},
     {"_id": "two", "text": "전화번호 변경은 창구에서 합니다."},
 ]
-
-
-def write_records(records, name="records.jsonl", encoding="utf-8"):
-    Path(name).write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), encoding)
-    return name
-
-
-def hits(run, query):
-    return [json.loads(line) for line in run("search", "ix", query, "--json").stdout.splitlines()]
-
-
-def assert_fails(result, message):
-    assert result.exit_code == 1
-    [line] = result.stderr.strip().splitlines()
-    assert message in line
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
@@ -40,12 +25,12 @@ def test_index_then_search_with_or_without_spaces(run, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
 def test_a_file_is_read_in_pieces_of_whole_lines(run, monkeypatch, encoding):
-    monkeypatch.setattr("whoosh_ko.demo.sources._PIECE", 41)
+    monkeypatch.setattr("whoosh_ko.demo.readers.source._PIECE", 41)
     write_records([*RECORDS, {"id": 3, "text": "우산"}], encoding=encoding)
     run("index", "ix", "records.jsonl")
     assert len(hits(run, "변경 OR 우산")) == 3
-    write_records([*RECORDS, {"id": 3}], encoding=encoding)
-    assert_fails(run("index", "ix", "records.jsonl"), "line 3: needs a `text`")
+    write_records([*RECORDS, [3]], encoding=encoding)
+    assert "line 3: expected a JSON object" in run("index", "ix", "records.jsonl").stderr
 
 
 def test_search_falls_back_to_any_word_and_says_so(run):
@@ -60,13 +45,12 @@ def test_search_without_a_query_reads_queries(run):
     assert run("search", "ix", stdin="창구\n\n화면\n").stdout.count("1 of 1 hits") == 2
 
 
-def test_folders_are_read_and_a_second_run_replaces(run):
+def test_folders_are_read_without_their_hidden_files(run):
     Path("notes/.hidden").mkdir(parents=True)
     Path("notes/.hidden/a.txt").write_text("우산", "utf-8")
     Path("notes/b.MD").write_text("# 날씨\n우산을 챙겼다", "utf-8")
     Path("notes", unicodedata.normalize("NFD", "견적서.txt")).write_text("합계", "utf-8")
-    for _ in range(2):
-        assert "Indexed 2 documents" in run("index", "ix", "notes", "notes/b.MD").stdout
+    assert "Indexed 2 documents" in run("index", "ix", "notes", "notes/b.MD").stdout
     assert [hit["title"] for hit in hits(run, "우산 OR 견적서")] in (["날씨", "견적서"], ["견적서", "날씨"])
 
 
@@ -76,27 +60,23 @@ def test_the_user_dictionary_stays_with_the_index(run):
     Path("words.txt").write_text("다른말", "utf-8")
     run("index", "ix", write_records(RECORDS))
     assert [hit["id"] for hit in hits(run, "암호")] == ["1"]
-    assert_fails(run("index", "ix", "records.jsonl", "--user-dictionary", "words.txt"), "another user dictionary")
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("{broken", "line 2: not valid JSON"),
-        ("[" * 100_000, "line 2: not valid JSON"),
+        ("[" * 100_000, "line 2: nested more than 100 deep"),
         ("[]", "line 2: expected a JSON object"),
-        ('{"text": "글"}', "line 2: needs an `id`"),
-        ('{"id": 5}', "line 2: needs a `text`"),
-        ('{"id": "9", "text": "글"}', "also used in bad.jsonl, line 1"),
     ],
-    ids=range(6),
+    ids=range(3),
 )
 def test_a_broken_line_is_named_and_nothing_changes(run, line, message):
     Path("bad.jsonl").write_text(f'{{"id": 9, "text": "우산"}}\n{line}\n', "utf-8")
     assert_fails(run("index", "ix", "bad.jsonl"), message)
     assert not Path("ix").exists()
     run("index", "ix", write_records(RECORDS))
-    assert_fails(run("index", "ix", "bad.jsonl"), message)
+    assert message in run("index", "ix", "bad.jsonl").stderr
     assert (len(hits(run, "변경")), hits(run, "우산")) == (2, [])
 
 
@@ -156,5 +136,6 @@ def test_space_reads_a_file_or_standard_input(run):
 
 def test_the_demo_finds_something_for_every_query(run):
     shown = run("demo").stdout
-    assert shown.count("whoosh-ko: ") == len(QUERIES)
+    assert shown.count("whoosh-ko: ") == len(QUERIES) + len(CONCEPT_QUERIES)
     assert "whoosh-ko: 0" not in shown and "stock Whoosh: 0" in shown
+    assert shown.count("In the sense of") == 2 and "자동차" in shown.split("Related")[1]

@@ -102,7 +102,7 @@ def test_the_index_keeps_its_own_copy(tmp_path):
 
 def test_a_dictionary_is_decoded_once_a_process():
     analyzer = with_entries("젤라뇽")
-    assert pickle.loads(pickle.dumps(analyzer))[-1].user_dictionary.words is analyzer[-1].user_dictionary.words
+    assert pickle.loads(pickle.dumps(analyzer))[-1].user_dictionary.content is analyzer[-1].user_dictionary.content
 
 
 @given(texts)

@@ -10,6 +10,8 @@ from .fields import KoreanText
 from .formats import PackedPositions as PackedPositions  # Indexes name it.
 from .highlighting import KoreanHighlighter
 from .korean.respace import space
+from .rebuilding import rebuild
+from .search.answers import KoreanSearch
 from .search.parser import KoreanParser
 from .user_dictionary import UserDictionary
 
@@ -23,6 +25,7 @@ __all__ = [
     "KoreanAnalyzer",
     "KoreanHighlighter",
     "KoreanParser",
+    "KoreanSearch",
     "KoreanText",
     "KoreanTokenizer",
     "MissingExtraError",
@@ -30,5 +33,6 @@ __all__ = [
     "ParticleFilter",
     "SpacingFilter",
     "UserDictionary",
+    "rebuild",
     "space",
 ]

@@ -39,6 +39,9 @@ class ModelFilter(Filter):
     """Remembers which model it was made with, because an index keeps the filter but not the model."""
 
     def __init__(self) -> None:
+        self.take_installed_model()
+
+    def take_installed_model(self) -> None:
         self.fingerprint = bundled_fingerprint()
 
     def __call__(self, tokens: Iterable[Token]) -> Iterator[Token]:

@@ -3,14 +3,21 @@
 from .errors import InputError
 
 
-def decode(data: bytes, origin: str) -> str:
+def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
     from bs4 import UnicodeDammit  # Slow to import, and a search never needs it.
 
     if not data:
         return ""
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except UnicodeError:
+            raise InputError(f"{origin}: damaged, or not text in {encoding}") from None
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp949"])
     text = decoded.unicode_markup or ""
-    if not str(decoded.original_encoding).startswith(("utf", "cp949")) or decoded.contains_replacement_characters:
+    # Anything else is the guess of a detector that happens to be installed.
+    is_sure = decoded.original_encoding in ("utf-8", "cp949", decoded.detector.sniffed_encoding)
+    if not (is_sure and decoded.original_encoding) or decoded.contains_replacement_characters:
         raise InputError(f"{origin}: damaged, or not text in UTF-8, UTF-16 or CP949")
     if "\0" in text:
         raise InputError(f"{origin}: holds NUL bytes, so it is binary or UTF-16 without a byte order mark")

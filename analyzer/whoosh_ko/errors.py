@@ -40,7 +40,5 @@ class ModelMismatchError(RuntimeError):
         built_with, installed = self.args
         return (
             f"this index was built with Korean model {built_with}, but {installed} is installed. "
-            "Rebuild it: create a new index with a new KoreanAnalyzer() and add the documents again "
-            "(reader.all_stored_fields() still reads the stored ones), "
-            "or run `whoosh-ko index` with a new index folder."
+            "Rebuild it from its stored text: call `whoosh_ko.rebuild(ix)`, or run `whoosh-ko index` on it again."
         )

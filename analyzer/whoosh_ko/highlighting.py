@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from weakref import WeakKeyDictionary
 
 from whoosh.analysis import Token
 from whoosh.highlight import Fragment, Highlighter, top_fragments
 from whoosh.query import Query
-from whoosh.searching import Hit
+from whoosh.searching import Hit, Results
 
 from .chain import KoreanChain
 from .korean.grams import word_edges
@@ -20,6 +21,7 @@ _SURROUND = 30
 _LONGEST_FRAGMENT = 160
 _REST_OF_WORD = re.compile(r"\S{0,12}").match
 _START_OF_WORD = re.compile(r"(?<!\S)\S").search
+_terms_of_results: WeakKeyDictionary[Results, dict[str, set[str]]] = WeakKeyDictionary()
 
 
 class KoreanHighlighter(Highlighter):
@@ -29,10 +31,21 @@ class KoreanHighlighter(Highlighter):
         self, hitobj: Hit, fieldname: str, text: str | None = None, top: int = 3, minscore: float = 1
     ) -> str:
         text = hitobj[fieldname] if text is None else text
-        results = hitobj.results
-        field = results.searcher.schema[fieldname]
-        terms = {field.from_bytes(term) for _, term in results.query_terms(expand=True, fieldname=fieldname)}
-        syllables = set(_syllables(results.q, fieldname))
+        parts = fragments(text, self.matches(hitobj, fieldname, text))
+        return self.formatter.format(top_fragments(parts, top, self.scorer, self.order, minscore=minscore))
+
+    def terms(self, hit: Hit, fieldname: str) -> set[str]:
+        """The query's terms that the index has."""
+        known = _terms_of_results.setdefault(hit.results, {})
+        if fieldname not in known:
+            pairs = hit.results.query_terms(expand=True, fieldname=fieldname)
+            known[fieldname] = {hit.searcher.schema[fieldname].from_bytes(term) for _, term in pairs}
+        return known[fieldname]
+
+    def matches(self, hit: Hit, fieldname: str, text: str) -> list[Token]:
+        """Each stretch of the text that the query matches, as a token with `startchar` and `endchar`."""
+        field, terms = hit.searcher.schema[fieldname], self.terms(hit, fieldname)
+        syllables = set(_syllables(hit.results.q, fieldname))
         written: list[Span] = []
 
         def note(words: Words) -> Words:
@@ -47,9 +60,7 @@ class KoreanHighlighter(Highlighter):
         starts = [start for start, _, _ in spans]
         # Words that match only as they are written have no term to mark.
         spans += [span for span in written if bisect_left(starts, span[0]) == bisect_left(starts, span[1])]
-        matches = _merged(spans)
-        best = top_fragments(_fragments(text, matches), top, self.scorer, self.order, minscore=minscore)
-        return self.formatter.format(best)
+        return _merged(spans)
 
 
 def _syllables(query: Query, fieldname: str) -> Iterator[str]:
@@ -79,7 +90,7 @@ def _merged(spans: Iterable[Span]) -> list[Token]:
     return matches
 
 
-def _fragments(text: str, matches: list[Token]) -> Iterator[Fragment]:
+def fragments(text: str, matches: list[Token]) -> Iterator[Fragment]:
     groups: list[list[Token]] = []
     for match in matches:
         is_near = groups and match.startchar - groups[-1][-1].endchar <= 2 * _SURROUND

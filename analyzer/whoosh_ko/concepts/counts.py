@@ -1,7 +1,7 @@
 """Turns lists of terms into sparse matrices."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from ..vocabulary import Vocabulary
 
 MOST_TERMS = 50_000
 FEWEST_TEXTS = 5
+# In so few texts, most words that users look for are used once.
+_SMALL_CORPUS = 500
 # A long text is about many things, so it counts as several.
 _LONGEST_PASSAGE = 400
 
@@ -35,8 +37,8 @@ class Corpus(NamedTuple):
         return _count(tokens, np.append(0, lengths.cumsum()), len(self.terms))
 
 
-def read_corpus(texts: Iterable[Sequence[str]], fewest_uses: int) -> Corpus:
-    """Keeps the commonest terms that are in `fewest_uses` texts or more, and the texts that have one."""
+def read_corpus(texts: Iterable[Sequence[str]], *, keeps_singles: bool) -> Corpus:
+    """Keeps the commonest terms, and the texts that have one. Singles are terms that only one text has."""
     vocabulary, lengths = Vocabulary(), [0]
 
     def numbered(terms: Sequence[str]) -> Iterable[int]:
@@ -47,6 +49,7 @@ def read_corpus(texts: Iterable[Sequence[str]], fewest_uses: int) -> Corpus:
     tokens = np.fromiter(chain.from_iterable(map(numbered, texts)), np.int32)
     edges = np.cumsum(lengths)
     text_counts = np.bincount(_count(tokens, edges, max(len(vocabulary), 1)).indices)
+    fewest_uses = 1 if keeps_singles or len(edges) <= _SMALL_CORPUS else 2
     kept = (-text_counts).argsort(kind="stable")[: min(np.count_nonzero(text_counts >= fewest_uses), MOST_TERMS)]
     rows = np.full(len(vocabulary), -1, np.int32)
     rows[kept] = np.arange(len(kept))
@@ -58,6 +61,15 @@ def read_corpus(texts: Iterable[Sequence[str]], fewest_uses: int) -> Corpus:
         )
     terms = list(vocabulary)
     return Corpus([terms[number] for number in kept], text_counts[kept], tokens[tokens >= 0], edges)
+
+
+def syllable_counts(terms: list[str]) -> sparse.csr_array:
+    """Each Korean term's syllables and pairs of them, without a verb's 다."""
+    stems = [term.removesuffix("다") if "가" <= term[:1] <= "힣" else "" for term in terms]
+    lists = [[*stem, *map("".join, pairwise(stem))] for stem in stems]
+    vocabulary = Vocabulary()
+    parts = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(lists)), np.int32)
+    return _count(parts, np.cumsum([0, *map(len, lists)]), len(vocabulary) + 1)
 
 
 def _places(lengths: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ def fit(
     texts: Iterable[Sequence[str]], method: str, weighting: str, dimensions: int, topics: int | None, seed: int
 ) -> Fitted:
     is_raw = weighting == "counts"
-    corpus = read_corpus(texts, 1 if is_raw else 2)
+    corpus = read_corpus(texts, keeps_singles=is_raw)
     topics = topics or min(max(round((len(corpus.edges) / 2) ** 0.5), 2), _MOST_TOPICS[method])
     if method == "plsa":
         return _by_plsa(corpus, topics, is_raw, seed)
@@ -32,7 +32,9 @@ def fit(
     centres, groups = _cluster(corpus, terms, topics, seed)
     space = _space(corpus, terms.vectors, terms.weights, is_raw, centres)
     shares = (np.bincount(groups, minlength=len(centres)) / len(groups)).tolist()
-    named = [Topic(share, space.typical_words(centre, _WORDS_A_TOPIC)) for share, centre in zip(shares, centres, strict=True)]
+    named = [
+        Topic(share, space.typical_words(centre, _WORDS_A_TOPIC)) for share, centre in zip(shares, centres, strict=True)
+    ]
     return Fitted(space, named, terms.singular_values.tolist(), [])
 
 

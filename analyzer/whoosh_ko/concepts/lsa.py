@@ -7,11 +7,13 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from .counts import Corpus
+from .counts import Corpus, syllable_counts
 from .space import HALF_TRUSTED, unit
 
 _WINDOW = 6
 _SINGULAR_VALUE_POWER = 0.25
+_SYLLABLE_WEIGHT = 0.5
+_SYLLABLE_SMOOTHING = 5
 _ROWS_AT_A_TIME = 1 << 16
 
 
@@ -40,7 +42,8 @@ def of_contexts(corpus: Corpus, dimensions: int, seed: int) -> TermVectors:
     vectors = unit(vectors * values**_SINGULAR_VALUE_POWER)
     vectors = unit(vectors - shares @ vectors) * weights[:, None]
     vectors = _mean_context(texts, vectors) + _mean_context(damped(corpus.windows(_WINDOW)), vectors)
-    return TermVectors(unit(vectors - shares @ vectors), weights, values)
+    vectors = unit(vectors - shares @ vectors)
+    return TermVectors(unit(vectors + _SYLLABLE_WEIGHT * _of_syllables(corpus, vectors)), weights, values)
 
 
 def term_weights(corpus: Corpus) -> np.ndarray:
@@ -57,10 +60,17 @@ def _idf(corpus: Corpus) -> np.ndarray:
 
 
 def _svd(matrix: sparse.csr_array, dimensions: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    _, values, rows = randomized_svd(matrix, min(dimensions, *matrix.shape), n_iter=2, random_state=seed)
+    _, values, rows = randomized_svd(matrix, min(dimensions, *matrix.shape), n_iter=3, random_state=seed)
     # Past the matrix's rank, the vectors are rounding noise.
     rank = np.count_nonzero(values > values[0] * 1e-4)
     return np.ascontiguousarray(rows[:rank].T), values[:rank]
+
+
+def _of_syllables(corpus: Corpus, vectors: np.ndarray) -> np.ndarray:
+    """Many syllables carry a meaning, as 차 does in 자동차 and 승용차. Each gets the mean of its words."""
+    parts, trust = syllable_counts(corpus.terms), np.log1p(corpus.text_counts, dtype=np.float32)
+    means = parts.T @ (vectors * trust[:, None]) / (parts.T @ trust + _SYLLABLE_SMOOTHING)[:, None]
+    return parts @ means
 
 
 def _mean_context(contexts: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:

@@ -74,6 +74,10 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
         return self.content[0].space
 
     @property
+    def method(self) -> Literal["lsa", "plsa"]:
+        return "plsa" if self.log_likelihoods else "lsa"
+
+    @property
     def topics(self) -> list[Topic]:
         """The largest first."""
         return sorted(self.content[0].topics, reverse=True)
@@ -118,7 +122,8 @@ def _term_lists(chain: KoreanChain, texts: Iterable[Text]) -> Iterator[Sequence[
     for kind, run in groupby(texts, type):
         if not issubclass(kind, str | list | tuple):
             raise TypeError(f"expected a text or a list of terms, not {kind.__name__}")
-        yield from chain.term_lists(run) if issubclass(kind, str) else run
+        analyse = chain.term_lists if issubclass(kind, str) else iter
+        yield from analyse(run)
 
 
 def _context(terms: Sequence[str], own: set[str]) -> list[str]:

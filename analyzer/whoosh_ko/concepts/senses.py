@@ -14,10 +14,10 @@ _FEWEST_CONTEXTS = 3
 _VARIANCE = 0.03
 _PRIOR_CONTEXTS = 5
 # What one more sense must add to the log posterior.
-_COST_OF_A_SENSE = 6.0
+_COST_OF_A_SENSE = 7.0
 # Given enough contexts, any word has subjects. Senses also have little in common: the mean cosine between two
-# of them is at most this share of that within them.
-_MOST_OVERLAP = 0.25
+# of them is at most this share of that within them, with some allowance for the noise of a small sample.
+_MOST_OVERLAP = 0.12
 _STARTS = 8
 _ROUNDS = 12
 _WORDS_A_SENSE = 5
@@ -42,7 +42,9 @@ def find_senses(space: ConceptSpace, word: str, totals: np.ndarray) -> list[Sens
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
         direction = unit(contexts[members].mean(axis=0)) + unit(means[label]) * (len(means) > 1)
-        senses.append(Sense([term for term, _ in space.typical_words(direction, _WORDS_A_SENSE, word)], members.tolist()))
+        senses.append(
+            Sense([term for term, _ in space.typical_words(direction, _WORDS_A_SENSE, word)], members.tolist())
+        )
     return sorted(senses, key=lambda sense: (-len(sense.members), sense.members))
 
 
@@ -85,4 +87,6 @@ def _are_distinct(contexts: np.ndarray, labels: np.ndarray, count: int) -> bool:
     # A context's cosine with itself is left out.
     cosines = (sums @ sums.T - np.diag(sizes)) / (np.outer(sizes, sizes) - np.diag(sizes))
     within = np.sqrt(cosines.diagonal().clip(0))
-    return bool((cosines <= _MOST_OVERLAP * np.outer(within, within))[~np.eye(count, dtype=bool)].all())
+    return bool(
+        (cosines <= (_MOST_OVERLAP + 1.5 / len(contexts)) * np.outer(within, within))[~np.eye(count, dtype=bool)].all()
+    )

@@ -48,6 +48,12 @@ class ConceptSpace:
         rows = np.fromiter(counts, np.intp, len(counts))
         return self.amounts(rows, np.fromiter(counts.values(), np.float32, len(counts))) @ self.codes.take(rows, axis=0)
 
+    def gist(self, terms: Iterable[str]) -> np.ndarray:
+        """The mean of a query's term vectors, which is short when they disagree. Here a rare term has its full say."""
+        rows = [self.rows[term] for term in dict.fromkeys(terms) if term in self.rows]
+        shares = self.weights[rows] * (1 + HALF_TRUSTED / self.text_counts[rows]).astype(np.float32)
+        return (shares * self.steps[rows] / max(shares.sum(), 1e-12)) @ self.codes[rows]
+
     def amounts(self, rows: np.ndarray | int, counts: np.ndarray) -> np.ndarray:
         """What each of these terms' codes is multiplied by, in a text that has it so many times."""
         return (1 + np.log(counts) if self.damps_repeats else counts) * self.weights[rows] * self.steps[rows]

@@ -2,14 +2,16 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, BinaryIO
 
 from whoosh.codec.base import Segment
+from whoosh.fields import Schema
 from whoosh.filedb.filestore import FileStorage, Storage
 from whoosh.index import TOC, Index, clean_files
 from whoosh.reading import IndexReader
-from whoosh.writing import OPTIMIZE, SegmentWriter
+from whoosh.writing import OPTIMIZE, IndexingError, SegmentWriter
 
 from .new_segment import file_name
 from .reading import has_blocks, read_weights
@@ -20,6 +22,7 @@ class SegmentCommitter(SegmentWriter):
 
     def __init__(self, ix: Index, **options: Any) -> None:
         super().__init__(ix, **options)
+        self._ix = ix
         self._adopted: list[Segment] = []
         self._old_reader: IndexReader | None = None
 
@@ -37,22 +40,32 @@ class SegmentCommitter(SegmentWriter):
         with self.storage.create_file(file_name(segment)) as file:
             shutil.copyfileobj(content, file)
 
-    def delete_by_term(self, fieldname: str, text: Any, searcher: Any = None) -> int:
-        """Whoosh's takes time in proportion to the deletions so far, and opens the index anew each time."""
+    def documents_with(self, fieldname: str, text: Any) -> list[int]:
+        """The committed documents that hold a term and are not deleted."""
         self._check_state()
         if self._old_reader is None:
             self._old_reader = self.reader()
-        leaves = [(reader, offset) for reader, offset in self._old_reader.leaf_readers() if reader.doc_count_all()]
-        if fieldname not in self.schema or not all(has_blocks(reader) for reader, _ in leaves):
-            return super().delete_by_term(fieldname, text, searcher)
         term = self.schema[fieldname].to_bytes(text)
-        found = (
-            offset + number for reader, offset in leaves for number in read_weights(reader, fieldname, term)[0].tolist()
-        )
-        live = [number for number in found if not self.is_deleted(number)]
+        leaves = [(reader, offset) for reader, offset in self._old_reader.leaf_readers() if reader.doc_count_all()]
+        found = (offset + number for reader, offset in leaves for number in _holders(reader, fieldname, term))
+        return [number for number in found if not self.is_deleted(number)]
+
+    def delete_by_term(self, fieldname: str, text: Any, searcher: Any = None) -> int:
+        """Whoosh's takes time in proportion to the deletions so far, and opens the index anew each time."""
+        self._check_state()
+        live = self.documents_with(fieldname, text) if fieldname in self.schema else []
         for number in live:
             self.delete_document(number)
         return len(live)
+
+    def start_over(self, schema: Schema) -> None:
+        """The commit will drop every earlier document, and give the index this schema."""
+        self._check_state()
+        if self._added:
+            raise IndexingError("start_over must come before the first document")
+        self._close_old_reader()
+        self.schema, self.segments = schema, []
+        self._setup_doc_offsets()
 
     def commit_segments(self, mergetype: Any, optimize: bool | None, merge: bool | None) -> None:
         self._close_old_reader()
@@ -73,6 +86,9 @@ class SegmentCommitter(SegmentWriter):
             storage.sync(*segment.list_files(self.storage))
         TOC(self.schema, [*old, *new], self.generation).write(storage, self.indexname)
         storage.sync()
+        # An index object that was created with a schema never reads the committed one.
+        if getattr(self._ix, "_schema", None):
+            self._ix._schema = self.schema
         clean_files(self.storage, self.indexname, self.generation, [*old, *new])
         self._finish()
 
@@ -94,6 +110,12 @@ class SegmentCommitter(SegmentWriter):
         if self._old_reader is not None:
             self._old_reader.close()
             self._old_reader = None
+
+
+def _holders(reader: IndexReader, fieldname: str, term: bytes) -> Iterable[int]:
+    if has_blocks(reader):
+        return read_weights(reader, fieldname, term)[0].tolist()
+    return reader.postings(fieldname, term).all_ids() if (fieldname, term) in reader else ()
 
 
 class _Syncing:

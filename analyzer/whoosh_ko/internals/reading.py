@@ -65,7 +65,9 @@ def length_bytes(documents: whoosh3.W3PerDocReader, field: str) -> np.ndarray:
 def read_fixed_column(reader: IndexReader, field: str, size: int) -> bytes:
     """`size` bytes for each document of a segment, which are zeros where it has no value."""
     has_column = has_blocks(reader) and reader.has_column(field)
-    return _column_bytes(reader.column_reader(field, translate=False) if has_column else None, size, reader.doc_count_all())
+    return _column_bytes(
+        reader.column_reader(field, translate=False) if has_column else None, size, reader.doc_count_all()
+    )
 
 
 def _column_bytes(column: Any, size: int, count: int) -> bytes:

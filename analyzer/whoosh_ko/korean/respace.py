@@ -1,14 +1,22 @@
 """Rewrites a text with its spaces corrected."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import inf
+
+import numpy as np
 
 from . import scripts
 from .blocks import read_blocks
+from .letters import read_letters
 from .model import bundled_model
 
 _QUOTED = re.compile(r"""(?<![A-Za-z])(['"])(.{1,200}?)\1(?![A-Za-z])""")
 _CURLY = {"'": "‘{}’", '"': "“{}”"}
+_CONTEXT = 16
+_SHARE_OF_SPACES = 0.3  # among the gaps between two syllables
+_SURE_SCORE = 5.0
 
 
 def space(text: str) -> str:
@@ -43,3 +51,30 @@ def _respaced(line: str) -> Iterator[str]:
                 yield f"{between} " if letters.spaces[gap] else "".join(between.split())
                 copied = start
     yield line[copied:]
+
+
+def join_lines(paragraphs: Sequence[Sequence[str]], *, respace: bool) -> list[str]:
+    """Joins each paragraph's lines, mending words that a line end broke. `respace` corrects the other spaces too.
+
+    The paragraphs are of one page, which either breaks its lines between words only, or anywhere.
+    """
+    junctions = [junction for lines in paragraphs for junction in pairwise(lines)]
+    scores = np.array([_space_score(*junction) for junction in junctions])
+    is_open = np.isfinite(scores)
+    keeps_words = np.log(1e-3 + 1 / (1 + np.exp(-scores[is_open].clip(-30))) / _SHARE_OF_SPACES).sum() > 0
+    spaces = iter((scores > (-_SURE_SCORE if keeps_words else 0)).tolist())
+    texts = [
+        "".join([lines[0].strip(), *(" " * next(spaces) + line.strip() for line in lines[1:])]) for lines in paragraphs
+    ]
+    return [*map(space, texts)] if respace else texts
+
+
+def _space_score(before: str, after: str) -> float:
+    tail, head = ("".join(text.split()) for text in (before[-_CONTEXT:], after[:_CONTEXT]))
+    if before[-1:].isspace() or not (tail and head):
+        return inf
+    if not ("가" <= tail[-1] <= "힣" and "가" <= head[0] <= "힣"):
+        is_hyphenated = tail[-1] == "-" and tail[-2:-1].isalpha()
+        return -inf if is_hyphenated or tail[-1] == "(" or head[0] in ".,)" else inf
+    letters = read_letters(tail + head)
+    return bundled_model().network.read(letters.symbols).outputs.item(letters.starts.searchsorted(len(tail)), 0)

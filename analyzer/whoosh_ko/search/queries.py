@@ -10,14 +10,13 @@ from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
 from ..concepts.column import Places
-from ..concepts.space import unit
 from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
 from .evaluation import Evaluable, Evaluation
 from .matcher import ArrayMatcher, FieldTerm
 from .postings import NOTHING, Scored
 
-# What a cosine of 1 adds to a score, and how many of a segment's best matches are compared.
-_CONCEPT_WEIGHT = 3.0
+# What a mean cosine of 1 with the query's words adds to a score, and how many of a segment's best matches are compared.
+_CONCEPT_WEIGHT = 10.0
 _RERANKED = 300
 
 
@@ -147,12 +146,16 @@ class KoreanWords(ArrayQuery):
 
     def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         evaluation.add_scores(self.ranking, matches, boost * self.boost, totals)
-        for field, total in self.meaning.items():
+        for field, gist in self.meaning.items():
             best = matches.nonzero()[0]
             if len(best) > _RERANKED:
                 best = best[totals.take(best).argpartition(-_RERANKED)[-_RERANKED:]]
-            cosines = Places.of(evaluation.postings.searcher, field).cosines(best, unit(total))
+            cosines = Places.of(evaluation.postings.searcher, field).cosines(best, gist)
             totals[best] += cosines.clip(0) * (_CONCEPT_WEIGHT * boost * self.boost / len(self.meaning))
+
+
+def excludes(query: Query) -> bool:
+    return isinstance(query, Not | AndNot) or any(map(excludes, query.children()))
 
 
 def positive_words(query: Query) -> Iterator[KoreanWords]:

@@ -99,7 +99,7 @@ class Reader:
     def _meaning(self, blocks: list[Words]) -> dict[str, np.ndarray]:
         models = {field.name: field.concepts for field in self.fields if field.concepts}
         terms = self.chain.terms_of(blocks) if models else []
-        return {name: model.space.total(terms) for name, model in models.items()}
+        return {name: model.space.gist(terms) for name, model in models.items()}
 
     def _all_of(self, blocks: list[Words]) -> Query:
         runs = []

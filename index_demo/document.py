@@ -1,0 +1,46 @@
+"""A document as the readers give it and the index keeps it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+PARAGRAPH_BREAK = "\n\n"
+
+
+class Paragraph(NamedTuple):
+    text: str
+    is_heading: bool = False
+    page: int | None = None
+
+
+class Document(NamedTuple):
+    id: str
+    title: str
+    text: str
+    path: str = ""
+    headings: tuple[tuple[int, int], ...] = ()  # spans of the text
+    pages: tuple[tuple[int, int], ...] = ()  # where each page starts in the text, and its number
+
+    def page_at(self, place: int) -> int | None:
+        return max((page for page in self.pages if page[0] <= place), default=(0, None))[1]
+
+    def heading_at(self, place: int) -> str | None:
+        start, end = max((span for span in self.headings if span[0] <= place), default=(0, 0))
+        return self.text[start:end] or None
+
+
+def from_paragraphs(paragraphs: Iterable[Paragraph], title: str = "") -> Document:
+    """A whole file's document, without its id and path as yet."""
+    texts: list[str] = []
+    headings: list[tuple[int, int]] = []
+    pages: dict[int, int] = {}
+    start = 0
+    for paragraph in paragraphs:
+        if text := paragraph.text.strip():
+            texts.append(text)
+            if paragraph.is_heading:
+                headings.append((start, start + len(text)))
+            if paragraph.page is not None:
+                pages.setdefault(paragraph.page, start)
+            start += len(text) + len(PARAGRAPH_BREAK)
+    starts = tuple((start, page) for page, start in pages.items())
+    return Document("", title, PARAGRAPH_BREAK.join(texts), "", tuple(headings), starts)

@@ -1,0 +1,54 @@
+"""Keeps documents on disk between reading and indexing, so that a file which fails halfway adds nothing."""
+
+import pickle
+from collections.abc import Iterator
+from typing import IO
+
+from whoosh_ko import InputError, MissingExtraError
+
+from ..document import Document
+
+
+class Unreadable(Exception):
+    def __init__(self, message: str, *, may_pass: bool) -> None:
+        super().__init__(message)
+        self.may_pass = may_pass  # without a change to the file
+
+
+class Spool:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.counts: dict[str, int] = {}
+        self.characters = 0
+
+    def add(self, path: str, documents: Iterator[Document]) -> list[str]:
+        """Returns the ids that the file itself gives. An error of the spool's own disk is not `Unreadable`."""
+        start, ids, count, characters = self._file.tell(), [], 0, 0
+        try:
+            while document := _next(path, documents):
+                pickle.dump(document, self._file)
+                count, characters = count + 1, characters + len(document.text)
+                if not document.id.startswith(document.path):
+                    ids.append(document.id)
+        except Unreadable:
+            self._file.seek(start)
+            raise
+        self.counts[path] = count
+        self.characters += characters
+        return ids
+
+    def __iter__(self) -> Iterator[tuple[str, int, Document]]:
+        """Each document after its file and its number in it."""
+        self._file.seek(0)
+        for path, count in self.counts.items():
+            for number in range(count):
+                yield path, number, pickle.load(self._file)
+
+
+def _next(path: str, documents: Iterator[Document]) -> Document | None:
+    try:
+        return next(documents, None)
+    except OSError as error:
+        raise Unreadable(f"{path}: {error.strerror}", may_pass=True) from None
+    except (InputError, MissingExtraError) as error:
+        raise Unreadable(str(error), may_pass=isinstance(error, MissingExtraError)) from None

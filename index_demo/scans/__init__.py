@@ -1,0 +1,1 @@
+"""Turns the lines of a scanned or printed page into paragraphs and headings."""

@@ -1,0 +1,1 @@
+"""The index folders that the commands work on."""

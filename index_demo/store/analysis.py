@@ -1,0 +1,58 @@
+"""Decides how an index analyses its text: as before, or with what this run asks for."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from whoosh_ko import CompoundFilter, ConceptModel, KoreanText, UserDictionary
+from whoosh_ko.korean.model import bundled_fingerprint
+
+from .schema import body_field
+
+# Concepts are fitted on an even sample of a larger corpus.
+_FITTED_CHARACTERS = 20_000_000
+Texts = Callable[[], Iterator[str]]
+
+
+class Wishes(NamedTuple):
+    user_dictionary: UserDictionary | None = None
+    concept_method: Literal["lsa", "plsa"] | None = None
+    concepts: bool = False
+    rebuild: bool = False
+
+
+class Analysis(NamedTuple):
+    installed_model: str
+    user_dictionary: UserDictionary | None
+    concepts: ConceptModel | None
+
+    @classmethod
+    def of(cls, field: KoreanText) -> "Analysis":
+        [compounds] = (component for component in field.analyzer if isinstance(component, CompoundFilter))
+        return cls(compounds.fingerprint, compounds.user_dictionary, field.concepts)
+
+    def field(self) -> KoreanText:
+        return body_field(self.user_dictionary, self.concepts)
+
+    def reason_after(self, old: "Analysis") -> str:
+        changed = [name.replace("_", " ") for name, a, b in zip(self._fields, self, old, strict=True) if a != b]
+        return f", with the new {' and '.join(changed)}" if changed else ""
+
+
+def reanalysed(
+    old: Analysis, wishes: Wishes, texts: Texts, on_step: Callable[[str], None]
+) -> tuple[Analysis, list[str]]:
+    """The analysis to use, and what was done for it."""
+    new = old._replace(
+        installed_model=bundled_fingerprint(), user_dictionary=wishes.user_dictionary or old.user_dictionary
+    )
+    notes = []
+    old_method = old.concepts.method if old.concepts else None
+    method = wishes.concept_method or old_method or ("lsa" if wishes.concepts else None)
+    if method and (method != old_method or wishes.rebuild):
+        on_step("Fitting concepts")
+        step = sum(map(len, texts())) // _FITTED_CHARACTERS + 1
+        concepts = ConceptModel.fit(islice(texts(), 0, None, step), method=method, user_dictionary=new.user_dictionary)
+        new = new._replace(concepts=concepts)
+        notes.append(f"Fitted {len(concepts.topics)} concepts on {len(concepts.space.terms):,} words.")
+    return new, notes

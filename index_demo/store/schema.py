@@ -1,0 +1,51 @@
+"""How a document is laid out in the index."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from whoosh.fields import ID, STORED, FieldType, Schema
+
+from whoosh_ko import ConceptFilter, ConceptModel, KoreanAnalyzer, KoreanText, UserDictionary
+
+from ..document import PARAGRAPH_BREAK, Document
+from ..readers.formats import file_title
+
+BODY = "body"
+# A heading stands in the body this many more times, which is how BM25F weights a field.
+_HEADING_COPIES = 2
+
+
+def body_field(user_dictionary: UserDictionary | None = None, concepts: ConceptModel | None = None) -> KoreanText:
+    analyzer = KoreanAnalyzer(user_dictionary=user_dictionary)
+    return KoreanText(analyzer | ConceptFilter(concepts) if concepts else analyzer, stored=True)
+
+
+def make_schema(body: FieldType) -> Schema:
+    return Schema(id=ID(stored=True), file=ID(stored=True), layout=STORED, body=body)
+
+
+def file_term(path: str) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:24]
+
+
+def as_fields(document: Document, path: str = "", number: int = 0) -> dict[str, Any]:
+    """The body is the title, the text, and then what is searched but not shown. `number` counts within the file."""
+    unseen = [document.text[start:end] for start, end in document.headings] * _HEADING_COPIES
+    if path and number == 0 and (name := file_title(document.path)) != document.title:
+        unseen.append(name)
+    layout = number, len(document.title), len(document.text), document.path, document.headings, document.pages
+    body = PARAGRAPH_BREAK.join([document.title, document.text, *unseen])
+    return {"id": document.id, "file": file_term(path), "layout": layout, BODY: body}
+
+
+def as_document(stored: Mapping[str, Any]) -> Document:
+    _, title_length, text_length, *rest = stored["layout"]
+    start = title_length + len(PARAGRAPH_BREAK)
+    return Document(stored["id"], stored[BODY][:title_length], stored[BODY][start : start + text_length], *rest)
+
+
+def key_of(stored: Mapping[str, Any]) -> str:
+    """Tells apart documents that share an id."""
+    return f"{stored['file']}-{stored['layout'][0]}"

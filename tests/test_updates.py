@@ -1,0 +1,238 @@
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from helpers import SENTENCES, assert_fails, found, hits, write_records
+from whoosh import index
+from whoosh.fields import ID, NUMERIC, Schema
+
+from whoosh_ko import InputError, KoreanText, ModelMismatchError, rebuild
+from whoosh_ko.demo.cli import main
+
+COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()", "index", "ix", "docs"]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, limits and links")
+
+
+@pytest.fixture
+def docs(run):
+    Path("docs/sub").mkdir(parents=True)
+    for name in ("a", "b", "c", "d", "e", "f", "g", "sub/h"):
+        Path(f"docs/{name}.txt").write_text("우산 비밀번호", "utf-8")
+    run("index", "ix", "docs")
+    return Path("docs")
+
+
+def titles(run, query):
+    return "".join(sorted(hit["title"] for hit in hits(run, query)))
+
+
+def test_a_second_run_reads_only_what_changed(run, docs):
+    before = sorted(Path("ix").iterdir())
+    assert "0 added, 0 updated, 0 removed, 8 unchanged" in run("index", "ix", docs.resolve()).stdout
+    assert sorted(Path("ix").iterdir()) == before
+    status = (docs / "a.txt").stat()
+    (docs / "a.txt").write_text("장화 비밀번호", "utf-8")
+    os.utime(docs / "a.txt", ns=(status.st_atime_ns, status.st_mtime_ns))
+    (docs / "b.txt").rename(docs / "z.txt")
+    shown = run("index", "ix", docs).stdout
+    assert "Indexed 2 documents" in shown and "1 added, 1 updated, 1 removed, 6 unchanged" in shown
+    assert (titles(run, "우산"), titles(run, "장화")) == ("cdefghz", "a")
+
+
+def test_other_sources_stay_unless_pruned(run, docs):
+    run("index", "ix", write_records([{"title": "r", "text": "우산"}]))
+    assert titles(run, "우산") == "abcdefghr"
+    run("index", "ix", "records.jsonl", "--prune")
+    assert titles(run, "우산") == "r"
+
+
+def test_a_missing_or_unmounted_source_removes_nothing(run, docs):
+    shutil.rmtree(docs)
+    assert_fails(run("index", "ix", docs), "no such file or folder")
+    docs.mkdir()
+    assert_fails(run("index", "ix", docs), "holds no file to read")
+    assert titles(run, "우산") == "abcdefgh"
+
+
+@posix_only
+def test_what_has_become_unreadable_keeps_its_entry(run, docs):
+    (docs / "a.txt").write_bytes(b"\xff\xff\xff")
+    shutil.rmtree(docs / "sub")
+    (docs / "sub").symlink_to("../unmounted")
+    result = run("index", "ix", docs)
+    assert result.exit_code == 3 and "earlier text stays" in result.stderr and "sub: No such file" in result.stderr
+    assert titles(run, "우산") == "abcdefgh"
+    (docs / "a.txt").write_text("장화", "utf-8")
+    (docs / "sub").unlink()
+    assert run("index", "ix", docs).exit_code == 0 and titles(run, "우산") == "bcdefg"
+
+
+@posix_only
+def test_link_loops_end_and_the_index_does_not_read_itself(run, docs):
+    Path("outside.txt").write_text("우산", "utf-8")
+    for link, target in [("sub/up", ".."), ("sub/top", "../.."), ("self", "self"), ("0.txt", "a.txt")]:
+        (docs / link).symlink_to(target)
+    for _ in range(2):
+        result = run("index", "docs/inner", docs)
+        assert result.exit_code == 0 and "now holds 8." in result.stdout
+
+
+def test_duplicate_ids_are_reported_and_kept(run):
+    write_records([{"id": 1, "text": "우산"}, {"id": 1, "text": "우산 가게"}], "a.jsonl")
+    write_records([{"id": 1, "text": "우산 수리"}], "b.jsonl")
+    for _ in range(2):
+        result = run("index", "ix", "a.jsonl", "b.jsonl")
+        assert result.exit_code == 3 and "'1', used more than once" in result.stderr and "also used in" in result.stderr
+    assert len({hit["key"] for hit in hits(run, "우산")}) == 3
+
+
+def test_a_record_replaces_one_of_an_earlier_runs_source(run):
+    run("index", "ix", write_records([{"id": number, "text": "우산"} for number in range(5)], "a.jsonl"))
+    assert "Replaced 1 document" in run("index", "ix", write_records([{"id": 1, "text": "장화"}])).stdout
+    assert (len(hits(run, "우산")), len(hits(run, "장화"))) == (4, 1)
+
+
+def test_deleted_documents_do_not_pile_up(run, docs):
+    for night in range(12):
+        (docs / "abc"[night % 3]).with_suffix(".txt").write_text(f"우산 {night}", "utf-8")
+        run("index", "ix", docs)
+        assert index.open_dir("ix").doc_count_all() <= 12
+    assert titles(run, "우산") == "abcdefgh"
+
+
+def test_a_new_dictionary_rebuilds_from_stored_text(run, docs):
+    shutil.rmtree(docs)
+    Path("words.txt").write_text("비밀번호, 암호", "utf-8")
+    shown = run("index", "ix", write_records([{"text": "장화"}]), "--user-dictionary", "words.txt").stdout
+    assert "Rebuilt 8 documents" in shown and titles(run, "암호") == "abcdefgh"
+
+
+def with_another_model(monkeypatch):
+    for module in ("whoosh_ko.analysis", "whoosh_ko.demo.store.analysis"):
+        monkeypatch.setattr(f"{module}.bundled_fingerprint", lambda: "2-new")
+
+
+def test_a_new_model_stops_searches_until_the_next_run(run, docs, monkeypatch):
+    with_another_model(monkeypatch)
+    for query in ("우산", "우*", "ㅇㅅ"):
+        assert_fails(run("search", "ix", query), "run `whoosh-ko index` on it again")
+    assert "with the new installed model" in run("index", "ix", docs).stdout
+    assert titles(run, "우산") == "abcdefgh"
+
+
+def test_another_format_is_refused_and_left_alone(run, docs):
+    assert json.loads(Path("ix/whoosh-ko.json").read_bytes()) == {"format": 1}
+    Path("ix/whoosh-ko.json").write_text('{"format": 2}', "ascii")
+    assert_fails(run("search", "ix", "우산"), "has format 2")
+    assert_fails(run("index", "ix", docs), "has format 2")
+
+
+def test_the_library_rebuilds_in_one_call(tmp_path, monkeypatch):
+    ix = index.create_in(tmp_path, Schema(number=NUMERIC(stored=True), body=KoreanText(stored=True)))
+    with ix.writer() as writer:
+        for number, text in enumerate(["비밀번호 변경", "비밀번호 분실"]):
+            writer.add_document(number=number, body=text)
+    ix.delete_by_term("number", 1)
+    with_another_model(monkeypatch)
+    with pytest.raises(ModelMismatchError):
+        found(ix, "비밀번호")
+    rebuild(ix)
+    assert found(ix, "비밀번호 number:0") == found(ix, "비밀번호") == ["비밀번호 변경"]
+    rebuild(ix, Schema(number=NUMERIC(stored=True), body=KoreanText(stored=True, user_dictionary=["비밀번호, 암호"])))
+    assert found(ix, "암호") == found(index.open_dir(tmp_path), "암호") == ["비밀번호 변경"]
+
+
+def test_the_library_refuses_a_rebuild_that_would_lose_a_field(tmp_path):
+    ix = index.create_in(tmp_path, Schema(id=ID, body=KoreanText(stored=True)))
+    with pytest.raises(InputError, match="'id' is not stored"):
+        rebuild(ix)
+    with pytest.raises(InputError, match="has no field 'body'"):
+        rebuild(ix, Schema(id=ID))
+
+
+def write_version(version):
+    """Every document has its version's word, and the count of files changes too."""
+    shutil.rmtree("docs", ignore_errors=True)
+    Path("docs").mkdir()
+    for number in range(30 + version % 2):
+        Path(f"docs/{number}.txt").write_text(f"우산 v{version}x {SENTENCES[number]}", "utf-8")
+
+
+def version_in_index(run):
+    found = hits(run, "우산", "-n", 99)
+    [version] = {int(hit["paragraph"].split()[1][1:-1]) for hit in found}
+    assert len(found) == 30 + version % 2
+    return version
+
+
+def start_run():
+    """A fork is at work at once, so that no signal is spent on start-up."""
+    if not (child := os.fork()):
+        try:
+            main(["index", "ix", "docs", "-j", "1"])
+        finally:
+            os._exit(0)
+    return child
+
+
+@posix_only
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize(("kind", "times"), [(signal.SIGKILL, 50), (signal.SIGINT, 15)])
+def test_a_signal_at_any_moment_leaves_the_old_index_or_the_new(run, kind, times):
+    write_version(0)
+    run("index", "ix", "docs")
+    write_version(1)
+    start = time.perf_counter()
+    os.waitpid(start_run(), 0)
+    duration, chance, outcomes = time.perf_counter() - start, random.Random(0), []
+    for version in range(2, times + 2):
+        is_first_run = version % 5 == 0
+        if is_first_run:
+            shutil.rmtree("ix")
+        write_version(version)
+        child = start_run()
+        time.sleep(chance.uniform(0, 1.2 * duration))
+        os.kill(child, kind)
+        os.waitpid(child, 0)
+        is_absent = is_first_run and "no index here" in run("search", "ix", "우산").stderr
+        outcomes.append(1 if is_absent else version - version_in_index(run))
+        assert run("index", "ix", "docs", "-j", 1).exit_code == 0 and version_in_index(run) == version
+    assert 1 in outcomes and set(outcomes) <= {0, 1}
+    assert len([*Path("ix").iterdir()]) <= 8
+
+
+@posix_only
+@pytest.mark.parametrize("room", [10, 2_000, 9_000, 30_000])
+def test_a_full_disk_leaves_the_old_index(run, room):
+    import resource
+
+    write_version(0)
+    run("index", "ix", "docs")
+    write_version(1)
+    result = subprocess.run(
+        COMMAND,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room,) * 2),
+    )
+    assert result.returncode == 1 and "File too large" in result.stderr and "Traceback" not in result.stderr
+    assert version_in_index(run) == 0
+    assert run("index", "ix", "docs").exit_code == 0 and version_in_index(run) == 1
+
+
+def test_searches_work_during_runs(run):
+    write_version(0)
+    run("index", "ix", "docs")
+    for version in (1, 2):
+        write_version(version)
+        with subprocess.Popen(COMMAND, stdout=subprocess.DEVNULL) as writer:
+            while writer.poll() is None:
+                assert version_in_index(run) in (version - 1, version)
+        assert version_in_index(run) == version
