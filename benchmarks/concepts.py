@@ -32,7 +32,7 @@ from whoosh_ko.chain import KoreanChain
 from whoosh_ko.demo.datasets import read_dataset
 from whoosh_ko.demo.document import Document
 from whoosh_ko.demo.harness import evaluate, korean_engine, searcher_over, without_syntax
-from whoosh_ko.demo.store.schema import BODY
+from whoosh_ko.demo.store.schema import BODY, body_field
 from whoosh_ko.korean.tags import NOUN
 
 Rows = Iterator[list[str]]
@@ -96,7 +96,7 @@ def sklearn_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
 
 
 def synonyms(data: Path) -> Rows:
-    originals = [f"{doc.title}\n\n{doc.text}" for doc in read_dataset(data / "retrieval/korquad").documents]
+    originals = [doc.whole_text for doc in read_dataset(data / "retrieval/korquad").documents]
     own_nouns = [set(nouns(text)) for text in originals]
     counts = Counter(noun for own in own_nouns for noun in own)
     recalls = defaultdict(list)
@@ -121,8 +121,8 @@ def synonyms(data: Path) -> Rows:
 def ranking(data: Path) -> Rows:
     for name in SETS:
         dataset = read_dataset(data / "retrieval" / name).sampled(MOST_QUERIES)
-        model = ConceptModel.fit(f"{document.title}\n\n{document.text}" for document in dataset.documents)
-        on, off = (evaluate(korean_engine(concepts=concepts), dataset).means.ndcg for concepts in (model, None))
+        model = ConceptModel.fit(document.whole_text for document in dataset.documents)
+        on, off = (evaluate(korean_engine(body_field(concepts=concepts)), dataset).means.ndcg for concepts in (model, None))
         yield [f"nDCG@10, {name}", f"{on:.4f}", f"without concepts {off:.4f}"]
 
 
@@ -159,8 +159,8 @@ def query_speed(data: Path, corpus: list[str], model: ConceptModel) -> Rows:
                 Concepts(searcher, BODY).related(text)
 
     with (
-        searcher_over(documents, korean_engine(concepts=model).field) as near,
-        searcher_over(documents, korean_engine().field) as plain,
+        searcher_over(documents, body_field(concepts=model)) as near,
+        searcher_over(documents, body_field()) as plain,
     ):
         for label, queries, group in [("Questions", questions, OrGroup), ("Keywords", keywords, AndGroup)]:
             rivals = {searcher: lambda s=searcher, q=queries, g=group: ask(s, q, g) for searcher in (near, plain)}

@@ -9,6 +9,7 @@ from functools import wraps
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import click
@@ -16,12 +17,16 @@ from whoosh.index import IndexError as WhooshIndexError
 from whoosh.index import LockError
 
 import whoosh_ko
-from whoosh_ko import ConceptModel, KoreanSearch, UserDictionary
+from whoosh_ko import KoreanModel, KoreanSearch, UserDictionary
 from whoosh_ko.decoding import decode
+from whoosh_ko.learning.learn import check_replaceable
 
 from . import cluster, datasets, harness, reports, showcase, terminal
+from .readers.finding import find_files
 from .readers.source import ReadOptions, Source
-from .store.analysis import Wishes
+from .readers.spool import Spool
+from .store.analysis import Analysis, Wishes, reanalysed
+from .store.changes import read_changes
 from .store.folder import open_searcher
 from .store.schema import BODY
 from .store.updating import update
@@ -36,6 +41,13 @@ _USER_DICTIONARY = click.option(
     callback=lambda _context, _option, path: None if path is None else UserDictionary(path),
     help="Words, compounds and synonyms that overrule the model.",
 )
+_MODEL = click.option(
+    "--model",
+    metavar="DIR",
+    callback=lambda _context, _option, path: KoreanModel.of(path),
+    help="A model that `whoosh-ko learn` wrote.",
+)
+_LEARN = click.option("--learn", is_flag=True, help="Learn spacing and words from the documents first.")
 
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -104,6 +116,8 @@ def demo() -> None:
 @click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
 @_reading_options
 @_USER_DICTIONARY
+@_MODEL
+@_LEARN
 @click.option("--concepts", is_flag=True, help="Fit concepts, for related documents and word senses.")
 @click.option("--concept-method", type=click.Choice(["lsa", "plsa"]), help="Implies --concepts.  [default: lsa]")
 @click.option("--rebuild", is_flag=True, help="Fit and analyse everything again, from the stored text.")
@@ -179,11 +193,37 @@ def _typed_queries() -> Iterator[str]:
 
 
 @main.command()
+@click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
+@click.option("--out", "folder", metavar="DIR", required=True, type=_PATH, help="The folder to write the model to.")
+@_reading_options
+@_MODEL
+def learn(paths: tuple[Path, ...], folder: Path, reading: ReadOptions, model: KoreanModel | None) -> None:
+    """Learn spacing, new words and compounds from the files that `index` reads.
+
+    Example: whoosh-ko learn reviews/ --out my-model
+    """
+    check_replaceable(folder)
+    found = find_files(paths, without=folder)
+    with TemporaryFile() as file, terminal.progress() as progress:
+        spool = Spool(file)
+        skipped = read_changes({}, found, spool, reading, cluster.usable_cores(), progress).skipped
+        if not spool.counts:
+            raise whoosh_ko.InputError("; ".join(skipped))
+        learned = whoosh_ko.learn((document.whole_text for _, _, document in spool), model=model, progress=progress)
+    learned.save(folder)
+    reports.print_learned(learned, skipped, folder)
+    if skipped:
+        sys.exit(PROBLEMS)
+
+
+@main.command()
 @click.argument("folder", metavar="DATASET", type=_PATH)
 @click.option("--noisy", is_flag=True, help="Spoil the spacing of documents and queries first.")
 @click.option("--queries", "most_queries", type=click.IntRange(1), help="Ask a fixed sample of this many.")
 @click.option("--worst", default=0, type=click.IntRange(0), help="List this many of the worst queries.")
 @_USER_DICTIONARY
+@_MODEL
+@_LEARN
 @click.option("--concepts", is_flag=True, help="Fit concepts on the corpus, and rank with them.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def evaluate(
@@ -191,9 +231,8 @@ def evaluate(
     noisy: bool,
     most_queries: int | None,
     worst: int,
-    user_dictionary: UserDictionary | None,
-    concepts: bool,
     as_json: bool,
+    **wishes: Any,
 ) -> None:
     """Measure ranking on a test collection, beside stock Whoosh.
 
@@ -205,21 +244,23 @@ def evaluate(
     dataset = dataset.sampled(most_queries) if most_queries else dataset
     dataset = dataset.with_noisy_spacing() if noisy else dataset
     with terminal.console(stderr=True).status("Indexing and searching"):
-        texts = [f"{document.title}\n\n{document.text}" for document in dataset.documents]
-        layer = ConceptModel.fit(texts, user_dictionary=user_dictionary) if concepts else None
-        engines = harness.korean_engine(user_dictionary, layer), harness.stock_engine()
+        texts = [document.whole_text for document in dataset.documents]
+        analysis, _ = reanalysed(Analysis("", None, None, None), Wishes(**wishes), lambda: iter(texts), lambda *_: None)
+        engines = harness.korean_engine(analysis.field()), harness.stock_engine()
         runs = {engine.name: harness.evaluate(engine, dataset) for engine in engines}
     reports.print_evaluation(runs, dataset, worst, as_json=as_json)
 
 
 @main.command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
-def analyze(words: tuple[str, ...]) -> None:
+@_USER_DICTIONARY
+@_MODEL
+def analyze(words: tuple[str, ...], user_dictionary: UserDictionary | None, model: KoreanModel | None) -> None:
     """Show the terms after each stage. Terms joined by / share a position.
 
     Example: whoosh-ko analyze 정보검색을공부했다
     """
-    chain = whoosh_ko.KoreanAnalyzer()
+    chain = whoosh_ko.KoreanAnalyzer(user_dictionary=user_dictionary, model=model)
     for last, stage in enumerate(chain, 1):
         tokens = type(chain)(*chain[:last])(" ".join(words), positions=True, mode="index")
         stacks = groupby(((token.pos, token.text) for token in tokens), itemgetter(0))
@@ -229,7 +270,8 @@ def analyze(words: tuple[str, ...]) -> None:
 
 @main.command()
 @click.argument("path", metavar="[FILE]", required=False, type=_PATH)
-def space(path: Path | None) -> None:
+@_MODEL
+def space(path: Path | None, model: KoreanModel | None) -> None:
     """Print FILE, or standard input, with its spacing corrected.
 
     Example: echo 먹는데이가아파요 | whoosh-ko space
@@ -238,7 +280,7 @@ def space(path: Path | None) -> None:
         text = decode(sys.stdin.buffer.read(), "standard input")
     else:
         text = Source(path).text()
-    spaced = whoosh_ko.space(text)
+    spaced = whoosh_ko.space(text, model=model)
     if sys.stdout.isatty():
         spaced = "".join(terminal.printable(line.expandtabs()) + "\n" for line in spaced.splitlines())
     sys.stdout.buffer.write(spaced.encode())

@@ -10,11 +10,14 @@ from whoosh_ko import InputError
 _WAIT_SECONDS = 10
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextmanager
 def writer_options(jobs: int | None, scheduler: str | None) -> Iterator[dict[str, Any]]:
     if scheduler is None:
-        usable_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        yield {"jobs": jobs or usable_cores}
+        yield {"jobs": jobs or usable_cores()}
         return
     try:
         from distributed import Client, KilledWorker

@@ -20,6 +20,10 @@ class Document(NamedTuple):
     headings: tuple[tuple[int, int], ...] = ()  # spans of the text
     pages: tuple[tuple[int, int], ...] = ()  # where each page starts in the text, and its number
 
+    @property
+    def whole_text(self) -> str:
+        return self.title + PARAGRAPH_BREAK + self.text
+
     def page_at(self, place: int) -> int | None:
         return max((page for page in self.pages if page[0] <= place), default=(0, None))[1]
 

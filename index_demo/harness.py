@@ -14,12 +14,12 @@ from whoosh.qparser import OrGroup, QueryParser
 from whoosh.query import Query
 from whoosh.searching import Searcher
 
-from whoosh_ko import BulkWriter, ConceptModel, KoreanParser, UserDictionary
+from whoosh_ko import BulkWriter, KoreanParser, KoreanText
 
 from .datasets import Dataset
 from .document import Document
 from .metrics import CUT_OFF, Metrics, measure
-from .store.schema import BODY, as_fields, body_field, make_schema
+from .store.schema import BODY, as_fields, make_schema
 
 _QUERY_SYNTAX = re.compile(r"""[?*"'()\[\]{}:^~]|\b(?:AND|OR|NOT|ANDNOT|ANDMAYBE|REQUIRE)\b""")
 
@@ -45,8 +45,8 @@ class Run(NamedTuple):
         return Metrics(*map(fmean, zip(*(outcome.metrics for outcome in self.outcomes), strict=True)))
 
 
-def korean_engine(user_dictionary: UserDictionary | None = None, concepts: ConceptModel | None = None) -> Engine:
-    field = body_field(user_dictionary, concepts)
+def korean_engine(field: KoreanText | None = None) -> Engine:
+    field = field or KoreanText()
     return Engine("whoosh-ko", field, lambda schema: KoreanParser(BODY, schema, group=OrGroup).parse)
 
 

@@ -9,6 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from whoosh_ko import ConceptModel, Concepts, InputError
+from whoosh_ko.korean_model import WORDS_FILE
+from whoosh_ko.learning.learn import Learned
 from whoosh_ko.search.answers import Answer
 
 from . import terminal
@@ -65,6 +67,13 @@ def print_update(outcome: Outcome, folder: Path) -> None:
         kinds = " ".join(suffix for suffix, _ in others.most_common(6) if suffix)
         lines.append(f"Passed over {_counted(others.total(), 'file')} of other kinds{kinds and ': '}{kinds}")
     for line in lines:
+        click.echo(terminal.printable(line))
+
+
+def print_learned(learned: Learned, skipped: list[str], folder: Path) -> None:
+    for message in skipped:
+        click.echo(terminal.printable(f"Skipped {message}"), err=True)
+    for line in [*learned.summary(), f"Wrote {folder}. Use it as --model, and edit {folder / WORDS_FILE} as you like."]:
         click.echo(terminal.printable(line))
 
 

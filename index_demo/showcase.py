@@ -46,7 +46,7 @@ def run_demo(console: Console) -> None:
     _compare(console, documents, body_field(), QUERIES)
     documents += read_documents(MEANINGS)
     try:
-        concepts = ConceptModel.fit(f"{document.title}\n\n{document.text}" for document in documents)
+        concepts = ConceptModel.fit(document.whole_text for document in documents)
     except MissingExtraError as error:
         console.print(f"To see synonyms and word senses as well: {error}")
     else:

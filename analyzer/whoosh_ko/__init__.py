@@ -9,7 +9,8 @@ from .errors import InputError, MissingExtraError, ModelMismatchError
 from .fields import KoreanText
 from .formats import PackedPositions as PackedPositions  # Indexes name it.
 from .highlighting import KoreanHighlighter
-from .korean.respace import space
+from .korean_model import KoreanModel, space
+from .learning.learn import learn
 from .rebuilding import rebuild
 from .search.answers import KoreanSearch
 from .search.parser import KoreanParser
@@ -24,6 +25,7 @@ __all__ = [
     "InputError",
     "KoreanAnalyzer",
     "KoreanHighlighter",
+    "KoreanModel",
     "KoreanParser",
     "KoreanSearch",
     "KoreanText",
@@ -33,6 +35,7 @@ __all__ = [
     "ParticleFilter",
     "SpacingFilter",
     "UserDictionary",
+    "learn",
     "rebuild",
     "space",
 ]

@@ -9,9 +9,10 @@ from .errors import ModelMismatchError
 from .gather import transform_plain
 from .korean.blocks import read_blocks
 from .korean.compounds import find_compounds
-from .korean.model import bundled_fingerprint, bundled_model
+from .korean.model import bundled_fingerprint
 from .korean.normalize import normalize
 from .korean.words import content_words
+from .korean_model import KoreanModel, ModelSource, model_in
 from .public import public
 from .stream import Block, BlockStream, FastToken, as_letters, as_words
 from .user_dictionary import UserDictionary, UserDictionarySource
@@ -36,9 +37,10 @@ class KoreanTokenizer(Tokenizer):
 
 
 class ModelFilter(Filter):
-    """Remembers which model it was made with, because an index keeps the filter but not the model."""
+    """Remembers which model it was made with, because an index keeps the filter but not the bundled model."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, model: ModelSource | None = None) -> None:
+        self.model = KoreanModel.of(model)
         self.take_installed_model()
 
     def take_installed_model(self) -> None:
@@ -62,7 +64,7 @@ class SpacingFilter(ModelFilter):
 
     def _change(self, block: Block) -> Block:
         letters = as_letters(block)
-        bundled_model().spacer.correct(letters)
+        model_in(self.model).spacer.correct(letters)
         return letters
 
 
@@ -71,23 +73,30 @@ class ParticleFilter(ModelFilter):
     """Keeps content words: 학교에서는 → 학교, and 길을 걸었다 → 길, 걷다."""
 
     def _change(self, block: Block) -> Block:
-        return content_words(as_letters(block), bundled_model())
+        return content_words(as_letters(block), model_in(self.model))
 
 
 @public
 class CompoundFilter(ModelFilter):
     """Gives a compound the same terms in any spacing: 정보 검색 → 정보검색, 정보, 검색."""
 
-    def __init__(self, user_dictionary: UserDictionarySource | None = None) -> None:
-        super().__init__()
+    def __init__(self, user_dictionary: UserDictionarySource | None = None, *, model: ModelSource | None = None) -> None:
+        super().__init__(model=model)
         self.user_dictionary = UserDictionary.of(user_dictionary)
 
     def _change(self, block: Block) -> Block:
         words = as_words(block)
-        find_compounds(words, bundled_model(), self.user_dictionary.content if self.user_dictionary else None)
+        find_compounds(words, model_in(self.model), self.user_dictionary.content if self.user_dictionary else None)
         return words
 
 
-def KoreanAnalyzer(*, user_dictionary: UserDictionarySource | None = None) -> CompositeAnalyzer:
-    """The whole chain, for `TEXT(analyzer=KoreanAnalyzer())`. `user_dictionary` is a path or a list of lines."""
-    return KoreanTokenizer() | SpacingFilter() | ParticleFilter() | CompoundFilter(user_dictionary)
+def KoreanAnalyzer(
+    *, user_dictionary: UserDictionarySource | None = None, model: ModelSource | None = None
+) -> CompositeAnalyzer:
+    """The whole chain, for `TEXT(analyzer=KoreanAnalyzer())`.
+
+    `user_dictionary` is a path or a list of lines, and `model` a folder that `learn` wrote.
+    """
+    model = KoreanModel.of(model)
+    filters = SpacingFilter(model=model), ParticleFilter(model=model), CompoundFilter(user_dictionary, model=model)
+    return CompositeAnalyzer(KoreanTokenizer(), *filters)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import Any
 
@@ -10,8 +11,10 @@ from whoosh.analysis import Analyzer, CompositeAnalyzer, Token
 from .analysis import KoreanTokenizer, ModelFilter
 from .concepts.filter import ConceptFilter
 from .korean.blocks import SEPARATOR, pack_edges, packs
+from .korean.model import Model
 from .korean.query_words import prefer_lone_noun
 from .korean.words import Words
+from .korean_model import model_in
 from .stream import Block, BlockStream, as_letters, as_words
 
 
@@ -33,6 +36,10 @@ class KoreanChain:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, KoreanChain) and (self._ours, self._stock) == (other._ours, other._stock)
+
+    @cached_property
+    def model(self) -> Model:
+        return model_in(self._ours[-1].model if self._ours else None)
 
     @property
     def is_all_ours(self) -> bool:
@@ -59,7 +66,7 @@ class KoreanChain:
             yield from map(self._refined, lists)
 
     def query_terms(self, text: str) -> list[str]:
-        return self.terms_of(map(prefer_lone_noun, self.blocks(text)))
+        return self.terms_of(prefer_lone_noun(words, self.model) for words in self.blocks(text))
 
     def terms_of(self, blocks: Iterable[Words]) -> list[str]:
         return self._refined([term for words in blocks for *_, term in words.all_terms()])

@@ -19,6 +19,7 @@ def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
     is_sure = decoded.original_encoding in ("utf-8", "cp949", decoded.detector.sniffed_encoding)
     if not (is_sure and decoded.original_encoding) or decoded.contains_replacement_characters:
         raise InputError(f"{origin}: damaged, or not text in UTF-8, UTF-16 or CP949")
-    if "\0" in text:
+    # A few NULs pad the cells of some exports.
+    if text.count("\0") > len(text) / 20:
         raise InputError(f"{origin}: holds NUL bytes, so it is binary or UTF-16 without a byte order mark")
-    return text
+    return text.replace("\0", " ")

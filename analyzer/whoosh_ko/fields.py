@@ -16,6 +16,7 @@ from .concepts.model import ConceptModel
 from .formats import PackedPositions
 from .korean.grams import LETTER_STEP, find_grams, gram_terms
 from .korean.words import Words
+from .korean_model import ModelSource
 from .public import public
 from .user_dictionary import UserDictionarySource
 
@@ -35,12 +36,13 @@ class KoreanText(TEXT):
         analyzer: Analyzer | None = None,
         *options: Any,
         user_dictionary: UserDictionarySource | None = None,
+        model: ModelSource | None = None,
         **named_options: Any,
     ) -> None:
         if analyzer is None:
-            analyzer = KoreanAnalyzer(user_dictionary=user_dictionary)
-        elif user_dictionary is not None:
-            raise TypeError("give `user_dictionary` to the analyzer, or give no analyzer")
+            analyzer = KoreanAnalyzer(user_dictionary=user_dictionary, model=model)
+        elif user_dictionary is not None or model is not None:
+            raise TypeError("give `user_dictionary` and `model` to the analyzer, or give no analyzer")
         elif KoreanChain.of(analyzer) is None:
             raise TypeError("KoreanText needs an analyzer that starts with KoreanTokenizer()")
         super().__init__(analyzer, *options, **named_options)

@@ -32,7 +32,7 @@ class Packed(Generic[_Content]):
         # Under Whoosh's pickle protocol, ASCII text costs a copy and bytes cost a conversion.
         self._packed = base64.b64encode(data).decode()
 
-    def _decode(self, data: bytes) -> _Content:
+    def _decode(self) -> _Content:
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
@@ -47,4 +47,4 @@ class Packed(Generic[_Content]):
 
 @lru_cache(maxsize=16)
 def _content_of(packed: Packed[_Content]) -> _Content:
-    return packed._decode(packed.to_bytes())
+    return packed._decode()

@@ -43,9 +43,12 @@ class UserDictionary(Packed[UserWords]):
     def of(source: "UserDictionarySource | None") -> "UserDictionary | None":
         return source if source is None or isinstance(source, UserDictionary) else UserDictionary(source)
 
-    def _decode(self, data: bytes) -> UserWords:
-        entries = json.loads(zlib.decompress(data))
-        return UserWords({word: Entry(*map(tuple, fields)) for word, fields in entries.items()})
+    def entries(self) -> dict[str, Entry]:
+        entries = json.loads(zlib.decompress(self.to_bytes()))
+        return {word: Entry(*map(tuple, fields)) for word, fields in entries.items()}
+
+    def _decode(self) -> UserWords:
+        return UserWords(self.entries())
 
 
 UserDictionarySource = UserDictionary | str | os.PathLike[str] | Iterable[str]

@@ -18,6 +18,7 @@ from .source import LARGEST_FILE, ReadOptions, Source
 
 Row = tuple[int, list[str]]
 _OPENING_ROWS = 30
+_HAS_WORD = re.compile(r"[^\W_]").search
 _IS_NAME = re.compile(r"(?![\d\s,.:/-]+$)[^\n]{0,29}[^\n.?!]").fullmatch
 
 
@@ -80,7 +81,7 @@ def _shown(value: object) -> str:
 
 
 def _documents(all_rows: Iterable[Row], options: ReadOptions, sheet: str) -> Iterator[Document]:
-    rows = ((number, cells) for number, cells in all_rows if any(map(str.strip, cells)))
+    rows = ((number, cells) for number, cells in all_rows if any(map(_HAS_WORD, cells)))
     opening = [*islice(rows, _OPENING_ROWS)]
     columns, first_data = _header([cells for _, cells in opening], options)
     # A header that is only a guess may be data, so it stays searchable with the first row.

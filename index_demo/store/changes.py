@@ -1,7 +1,8 @@
 """Compares the sources with the catalogue, and reads what has changed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+
+from whoosh_ko.learning.learn import Progress
 
 from ..readers.finding import Found, is_under
 from ..readers.isolation import read_files
@@ -24,14 +25,13 @@ class Changes:
 
 
 def read_changes(
-    old: Catalogue, found: Found, spool: Spool, options: ReadOptions, jobs: int, on_read: Callable[[int, int], None]
+    old: Catalogue, found: Found, spool: Spool, options: ReadOptions, jobs: int, progress: Progress
 ) -> Changes:
-    """`on_read` is told how many files are read, and of how many."""
     changes = Changes(dict(old), skipped=[*found.unreachable.values()])
     stamps = {path: stamp_of(status, options) for path, status in found.files.items()}
     to_read = [path for path, stamp in stamps.items() if path not in old or old[path].stamp != stamp]
     for done, (path, documents) in enumerate(read_files(to_read, options, jobs)):
-        on_read(done, len(to_read))
+        progress("Reading", done, len(to_read))
         before = old.get(path, Entry())
         try:
             ids = spool.add(path, documents)

@@ -7,7 +7,7 @@ from typing import Any
 
 from whoosh.fields import ID, STORED, FieldType, Schema
 
-from whoosh_ko import ConceptFilter, ConceptModel, KoreanAnalyzer, KoreanText, UserDictionary
+from whoosh_ko import ConceptFilter, ConceptModel, KoreanAnalyzer, KoreanModel, KoreanText, UserDictionary
 
 from ..document import PARAGRAPH_BREAK, Document
 from ..readers.formats import file_title
@@ -17,8 +17,10 @@ BODY = "body"
 _HEADING_COPIES = 2
 
 
-def body_field(user_dictionary: UserDictionary | None = None, concepts: ConceptModel | None = None) -> KoreanText:
-    analyzer = KoreanAnalyzer(user_dictionary=user_dictionary)
+def body_field(
+    user_dictionary: UserDictionary | None = None, model: KoreanModel | None = None, concepts: ConceptModel | None = None
+) -> KoreanText:
+    analyzer = KoreanAnalyzer(user_dictionary=user_dictionary, model=model)
     return KoreanText(analyzer | ConceptFilter(concepts) if concepts else analyzer, stored=True)
 
 

@@ -1,6 +1,6 @@
 """One run of `index`: reads the changes, refits or rebuilds what it must, and commits once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from whoosh.reading import IndexReader
 
 from whoosh_ko import BulkWriter, InputError
+from whoosh_ko.learning.learn import Progress
 
 from ..readers.finding import Found, find_files
 from ..readers.source import ReadOptions
@@ -18,8 +19,6 @@ from .analysis import Analysis, Wishes, reanalysed
 from .changes import Changes, read_changes
 from .schema import BODY, as_document, as_fields, file_term, make_schema
 
-# The name of a step, how much of it is done, and of how much.
-Progress = Callable[[str, int, int | None], None]
 
 
 class Outcome(NamedTuple):
@@ -48,12 +47,12 @@ def update(
             if prune:
                 found.roots += old or ()
             jobs = 1 if "executor" in writer_options else writer_options["jobs"]
-            changes = read_changes(old or {}, found, spool, reading, jobs, lambda *count: progress("Reading", *count))
+            changes = read_changes(old or {}, found, spool, reading, jobs, progress)
             if old is None and not spool.counts:
                 raise InputError("; ".join(changes.skipped))
             with writer.reader() as reader:
-                notes = _write(writer, reader, changes, spool, wishes, progress)
-            if notes or spool.counts or changes.catalogue != old:
+                is_rebuilt, notes = _write(writer, reader, changes, spool, wishes, progress)
+            if is_rebuilt or spool.counts or changes.catalogue != old:
                 progress("Writing", 0, None)
                 folders.attach_catalogue(folder, writer.schema, changes.catalogue)
                 writer.commit()
@@ -65,8 +64,8 @@ def update(
 
 def _write(
     writer: BulkWriter, reader: IndexReader, changes: Changes, spool: Spool, wishes: Wishes, progress: Progress
-) -> list[str]:
-    """Returns what it did beyond adding and deleting."""
+) -> tuple[bool, list[str]]:
+    """Returns whether it started over, and what it did beyond adding and deleting."""
     outdated = _outdated(writer, changes)
 
     def kept() -> Iterator[dict[str, Any]]:
@@ -74,16 +73,16 @@ def _write(
 
     def texts() -> Iterator[str]:
         documents = chain(map(as_document, kept()), (document for _, _, document in spool))
-        return (f"{document.title}\n\n{document.text}" for document in documents)
+        return (document.whole_text for document in documents)
 
     old = Analysis.of(writer.schema[BODY])
-    new, notes = reanalysed(old, wishes, texts, lambda step: progress(step, 0, None))
+    new, notes = reanalysed(old, wishes, texts, progress)
     keeps = reader.doc_count() - len(outdated)
     total = sum(spool.counts.values())
     documents = (as_fields(document, path, number) for path, number, document in spool)
     # Whoosh keeps deleted documents on disk, and counts them in every score.
     is_wasteful = reader.doc_count_all() - keeps > keeps / 2
-    if new != old or wishes.rebuild or is_wasteful:
+    if starts_over := new != old or wishes.rebuild or is_wasteful:
         writer.start_over(make_schema(new.field()))
         documents, total = chain(kept(), documents), total + keeps
         if keeps and (new != old or wishes.rebuild):
@@ -95,7 +94,7 @@ def _write(
         if done % 64 == 0:
             progress("Indexing", done, total)
         writer.add_document(**fields)
-    return notes
+    return starts_over, notes
 
 
 def _outdated(writer: BulkWriter, changes: Changes) -> set[int]:

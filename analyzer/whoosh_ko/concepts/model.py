@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..analysis import KoreanAnalyzer
 from ..chain import KoreanChain
 from ..durable import write_whole
 from ..errors import InputError, needs_extra
+from ..korean_model import KoreanModel, ModelSource
 from ..packed import Packed
 from ..public import public
 from ..user_dictionary import UserDictionary, UserDictionarySource
@@ -42,6 +43,7 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
         weighting: Literal["contexts", "counts"] = "contexts",
         seed: int = 0,
         user_dictionary: UserDictionarySource | None = None,
+        model: ModelSource | None = None,
     ) -> "ConceptModel":
         """`dimensions` is LSA's. pLSA has one for each of its `topics`, whose default follows the corpus's size."""
         if isinstance(texts, str):
@@ -52,10 +54,9 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
             raise ValueError("`dimensions` must be positive, and `topics` between 1 and 10,000")
         with needs_extra("concepts", "fitting concepts"):
             from .fitting import fit
-        dictionary = UserDictionary.of(user_dictionary)
-        chain = KoreanChain(KoreanAnalyzer(user_dictionary=dictionary))
-        fitted = fit(_term_lists(chain, texts), method, weighting, dimensions, topics, seed)
-        return cls.from_bytes(storage.dump(fitted, {"user_dictionary": dictionary.to_bytes()} if dictionary else {}))
+        options: dict[str, Any] = {"user_dictionary": UserDictionary.of(user_dictionary), "model": KoreanModel.of(model)}
+        fitted = fit(_term_lists(KoreanChain(KoreanAnalyzer(**options)), texts), method, weighting, dimensions, topics, seed)
+        return cls.from_bytes(storage.dump(fitted, {name: value.to_bytes() for name, value in options.items() if value}))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "ConceptModel":
@@ -112,10 +113,10 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
     def _terms(self, text: Text) -> Sequence[str]:
         return self.content[1].query_terms(text) if isinstance(text, str) else text
 
-    def _decode(self, data: bytes) -> tuple[Fitted, KoreanChain]:
-        fitted, options = storage.load(data)
-        dictionary = UserDictionary.from_bytes(options["user_dictionary"]) if options else None
-        return fitted, KoreanChain(KoreanAnalyzer(user_dictionary=dictionary))
+    def _decode(self) -> tuple[Fitted, KoreanChain]:
+        fitted, options = storage.load(self.to_bytes())
+        kinds: dict[str, Any] = {"user_dictionary": UserDictionary, "model": KoreanModel}
+        return fitted, KoreanChain(KoreanAnalyzer(**{name: kinds[name].from_bytes(options[name]) for name in options}))
 
 
 def _term_lists(chain: KoreanChain, texts: Iterable[Text]) -> Iterator[Sequence[str]]:

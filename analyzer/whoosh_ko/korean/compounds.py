@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 
+from .learned_words import Match
 from .model import Model
 from .nouns import SHORTEST_PART
 from .tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
@@ -18,10 +19,12 @@ _NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23
 
 
 def find_compounds(words: Words, model: Model, user_words: UserWords | None = None) -> None:
-    extras = user_words.apply(words, model) if user_words else []
+    extras, learned = model.learned_words.apply(words, model) if model.learned_words else ([], [])
+    if user_words:
+        extras += user_words.apply(words, model)
     _split_words(words, model)
     words.stacked += [(first, -after, bisect_right(words.firsts, first) - 1, term) for first, after, term in extras]
-    _merge_listed(words, model)
+    _merge_listed(words, model, model.compounds.find_overlapping(words.sounds) + learned)
     words.stacked = [*{*words.stacked}]
 
 
@@ -74,11 +77,11 @@ def _split_mixed(words: Words, word: int, cut: int) -> None:
     words.tags[word + 1] = FOREIGN if words.tags[word] == NUMBER else NUMBER
 
 
-def _merge_listed(words: Words, model: Model) -> None:
-    """Keeps the automaton's matches that cover whole neighbouring nouns."""
+def _merge_listed(words: Words, model: Model, matches: list[Match]) -> None:
+    """Keeps the automata's matches that cover whole neighbouring nouns."""
     afters, tags, sounds = words.afters, words.tags, words.sounds
     firsts = [*words.firsts, len(sounds)]
-    for first, after, _ in model.compounds.find_overlapping(sounds):
+    for first, after, _ in matches:
         last = word = bisect_left(firsts, first)
         if firsts[word] == first:
             while firsts[last + 1] == afters[last] < after and tags[last] in _NOUN_TAGS:

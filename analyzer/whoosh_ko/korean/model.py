@@ -1,8 +1,10 @@
 """Loads a model folder, once a process."""
 
+import copy
 import json
 import threading
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -12,7 +14,9 @@ import numpy as np
 
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 
+from .dictionary_format import Entry
 from .hanja import HanjaReadings
+from .learned_words import LearnedWords, as_nouns
 from .network import Network
 from .nouns import Nouns
 from .spacing import Spacer
@@ -39,12 +43,29 @@ class Model:
         self.read_hanja = lru_cache(maxsize=1 << 14)(hanja.read)
         automaton = (folder / "compounds.daac").read_bytes()
         self.compounds = daachorse.CharwiseDoubleArrayAhoCorasick.deserialize(automaton)
+        self.folder, self.base = folder, self
+        self.learned_words: LearnedWords | None = None
+
+    def with_learned(self, corrections: np.ndarray | None, entries: Mapping[str, Entry]) -> "Model":
+        model = copy.copy(self)
+        # Corrections that were learned for a table of another size would land on other n-grams.
+        if corrections is not None and len(corrections) == len(self.network.embeddings):
+            model.spacer = replace(self.spacer, corrections=corrections)
+        if entries:
+            model.nouns = self.nouns.with_learned(as_nouns(entries))
+            model.noun_parts = lru_cache(maxsize=1 << 17)(model.nouns.parts)
+            model.learned_words = LearnedWords(entries)
+        return model
+
+
+def folder_fingerprint(folder: Path) -> str:
+    """Names a model's files and the code that reads them."""
+    return f"{ANALYSIS_VERSION}-{(folder / 'fingerprint.txt').read_text('ascii').strip()}"
 
 
 @cache
 def bundled_fingerprint() -> str:
-    """Names the model's files and the code that reads them."""
-    return f"{ANALYSIS_VERSION}-{(BUNDLED_MODEL / 'fingerprint.txt').read_text('ascii').strip()}"
+    return folder_fingerprint(BUNDLED_MODEL)
 
 
 _loading = threading.Lock()

@@ -1,6 +1,6 @@
 """The nouns of the lexicon: how common each is, and what it is made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,17 +35,22 @@ class Noun(NamedTuple):
 class Nouns:
     """Keys are nouns, and productive suffixes with a hyphen before them."""
 
-    def __init__(self, trie: marisa_trie.BytesTrie) -> None:
-        self._trie = trie
+    def __init__(self, trie: marisa_trie.BytesTrie, learned: Mapping[str, Noun] | None = None) -> None:
+        self._trie, self._learned = trie, learned or {}
+
+    def with_learned(self, learned: Mapping[str, Noun]) -> "Nouns":
+        return Nouns(self._trie, learned)
 
     def get(self, word: str) -> Noun | None:
+        if learned := self._learned.get(word):
+            return learned if learned.cuts else learned._replace(stems=self._guessed_stems(word))
         found = self._trie.get(word)
         return Noun.unpack(found[0]) if found else None
 
     def level(self, word: str) -> int:
         """-1 for an unknown word."""
         found = self._trie.get(word)
-        return found[0][0] if found else -1
+        return found[0][0] if found else COMMON_LEVEL if word in self._learned else -1
 
     def parts(self, word: str) -> Noun | None:
         """None for a word that neither divides nor has a stem."""
@@ -64,10 +69,12 @@ class Nouns:
         cuts = cover_with_nouns(word, self.level)
         if cuts and not ends_in_suffix(word, cuts, self.level):
             return Noun(cuts=cuts)
+        return Noun(stems=self._guessed_stems(word))
+
+    def _guessed_stems(self, word: str) -> tuple[tuple[int, int], ...]:
         stem = word[:-1]
-        if len(stem) >= SHORTEST_PART and f"-{word[-1]}" in self._trie and self.level(stem) >= COMMON_LEVEL:
-            return Noun(stems=((0, len(stem)),))
-        return Noun()
+        has_suffix = len(stem) >= SHORTEST_PART and f"-{word[-1]}" in self._trie and self.level(stem) >= COMMON_LEVEL
+        return ((0, len(stem)),) if has_suffix else ()
 
 
 def _is_particle_after(syllable: str, last: str) -> bool:

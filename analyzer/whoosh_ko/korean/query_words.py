@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from . import tags
-from .model import bundled_model
+from .model import Model
 from .normalize import normalize
 from .nouns import COMMON_LEVEL
 from .words import Words
@@ -13,43 +13,43 @@ _CLOSE_LEMMA = 2.5
 _KNOWN_LEVEL = 3
 
 
-def readings(words: Words, word: int) -> list[str]:
+def readings(words: Words, word: int, model: Model) -> list[str]:
     """The word's term, then the others that it may stand for."""
     term = words.terms[word]
     if words.tags[word] == tags.USER_WORD:
         return [*words.alternatives.get(words.firsts[word], [term])]
     if words.tags[word] not in tags.VERB_TAGS:
         return [term]
-    verbs = bundled_model().verbs
+    verbs = model.verbs
     lemmas = verbs.lemmas(words.surface(word))
     scores = verbs.weigh(lemmas, words.cues(word)) if len(lemmas) > 1 else lemmas
     least = max(scores.values()) - _CLOSE_LEMMA
     return [term, *(lemma for lemma in lemmas if lemma != term and (scores == lemmas or scores[lemma] > least))]
 
 
-def prefer_lone_noun(words: Words) -> Words:
+def prefer_lone_noun(words: Words, model: Model) -> Words:
     """Someone who types only 죽, 사기 or 수도 means the noun, not 죽다, 사다 or 수 with a particle."""
     typed = words.letters.text[1:-1]
     if len(words.terms) != 1 or words.tags[0] >= tags.PREDICTED_TAGS or words.terms[0] == typed:
         return words
-    if len(typed) == 1 or bundled_model().nouns.level(typed) >= COMMON_LEVEL:
+    if len(typed) == 1 or model.nouns.level(typed) >= COMMON_LEVEL:
         return replace(words, terms=[typed], tags=[tags.NOUN], firsts=[1], afters=[len(typed) + 1], stacked=[])
     return words
 
 
-def split_unknown_nouns(words: Words) -> Words:
+def split_unknown_nouns(words: Words, model: Model) -> Words:
     """Puts back a typed space whose removal made no known word: 사과 배 감 is three fruits."""
     written = words.letters.written_spaces
     for word in reversed(range(len(words.terms))):
         if words.tags[word] == tags.NOUN:
             cuts = (*(written[words.firsts[word] + 1 : words.afters[word]].nonzero()[0] + 1).tolist(),)
-            if cuts and bundled_model().nouns.level(words.terms[word]) < _KNOWN_LEVEL:
+            if cuts and model.nouns.level(words.terms[word]) < _KNOWN_LEVEL:
                 words.split(word, cuts)
     return words
 
 
-def is_noun_list(text: str) -> bool:
-    return all(bundled_model().nouns.level(word) >= COMMON_LEVEL for word in normalize(text)[0].split())
+def is_noun_list(text: str, model: Model) -> bool:
+    return all(model.nouns.level(word) >= COMMON_LEVEL for word in normalize(text)[0].split())
 
 
 def keeps_nouns(unspaced: Words, nouns: list[Words]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from . import tags
+from .model import Model
 from .query_words import readings
 from .words import Words
 
@@ -24,10 +25,10 @@ _LIGHT_WORDS = {
 }
 
 
-def weighted_words(words: Words) -> Iterator[tuple[str, float]]:
+def weighted_words(words: Words, model: Model) -> Iterator[tuple[str, float]]:
     for word, (term, tag) in enumerate(zip(words.terms, words.tags, strict=True)):
         is_light = tag == tags.AUXILIARY or (term in _LIGHT_WORDS and tag in _GRAMMATICAL_TAGS)
-        choices = readings(words, word)
+        choices = readings(words, word, model)
         yield from ((choice, (_LIGHT_WEIGHT if is_light else 1) / len(choices)) for choice in choices)
 
 

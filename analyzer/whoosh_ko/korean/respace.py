@@ -11,6 +11,7 @@ from . import scripts
 from .blocks import read_blocks
 from .letters import read_letters
 from .model import bundled_model
+from .spacing import Spacer
 
 _QUOTED = re.compile(r"""(?<![A-Za-z])(['"])(.{1,200}?)\1(?![A-Za-z])""")
 _CURLY = {"'": "‘{}’", '"': "“{}”"}
@@ -19,13 +20,9 @@ _SHARE_OF_SPACES = 0.3  # among the gaps between two syllables
 _SURE_SCORE = 5.0
 
 
-def space(text: str) -> str:
-    """Inserts missing spaces and removes wrong ones. Nothing else changes, line breaks included.
-
-    >>> space("먹는데이가아파요")
-    '먹는데 이가 아파요'
-    """
-    return "".join(line if line.isascii() else "".join(_respaced(line)) for line in text.splitlines(keepends=True))
+def space(text: str, spacer: Spacer) -> str:
+    lines = text.splitlines(keepends=True)
+    return "".join(line if line.isascii() else "".join(_respaced(line, spacer)) for line in lines)
 
 
 def _curl_quotes(line: str) -> str:
@@ -33,11 +30,11 @@ def _curl_quotes(line: str) -> str:
     return _QUOTED.sub(lambda quoted: _CURLY[quoted[1]].format(_curl_quotes(quoted[2])), line)
 
 
-def _respaced(line: str) -> Iterator[str]:
+def _respaced(line: str, spacer: Spacer) -> Iterator[str]:
     copied, ends_in_hangul = 0, -1
     for letters in read_blocks(_curl_quotes(line)):
         written = letters.written_spaces
-        bundled_model().spacer.correct(letters)
+        spacer.correct(letters)
         # A line too long for one block is cut at a sure space.
         if letters.starts[1] == ends_in_hangul and letters.scripts[1] == scripts.HANGUL:
             written[1] = False
@@ -66,7 +63,7 @@ def join_lines(paragraphs: Sequence[Sequence[str]], *, respace: bool) -> list[st
     texts = [
         "".join([lines[0].strip(), *(" " * next(spaces) + line.strip() for line in lines[1:])]) for lines in paragraphs
     ]
-    return [*map(space, texts)] if respace else texts
+    return [space(text, bundled_model().spacer) for text in texts] if respace else texts
 
 
 def _space_score(before: str, after: str) -> float:

@@ -4,12 +4,14 @@ Three voices are added: the syllable bigram model, the network's correction to i
 the written spaces count depends on how the line's writer seems to space, judged against the network.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from . import scripts, viterbi
+from . import scripts, lattice
+from .corrections import WEIGHT_UNIT, gap_sums, starting_rows
 from .letters import Letters
 from .network import Context, Network, pair_rows
 
@@ -32,19 +34,20 @@ _WRITERS = np.array(
     ]
 )
 _DROPS, _ADDS, _OTHER_DROPS, _SHARES = _WRITERS.T
+ERROR_RATES = _WRITERS[:, :3]
 
 # The kinds of gap. Each is followed by the same kind with a written space.
-_FIXED, _INSERTABLE, _FREE, _LINE_BREAK = 0, 2, 4, 6
-_GAP_KINDS = 7
+FIXED, INSERTABLE, FREE, LINE_BREAK = 0, 2, 4, 6
+GAP_KINDS = 7
 # A cell is a kind of gap with a whole score. What follows from a gap is looked up by its cell.
 _SCORE_LIMIT = 128
 _CELL_SCORES = np.arange(-_SCORE_LIMIT, _SCORE_LIMIT) + 0.5
-_CELL_OF_ZERO = np.arange(_GAP_KINDS, dtype=np.float32) * len(_CELL_SCORES) + _SCORE_LIMIT
+_CELL_OF_ZERO = np.arange(GAP_KINDS, dtype=np.float32) * len(_CELL_SCORES) + _SCORE_LIMIT
 _UNSURE = 2
 
 
 def _gap_kind_table() -> np.ndarray:
-    table = scripts.pair_table(_FIXED)
+    table = scripts.pair_table(FIXED)
     others = [
         scripts.PUNCTUATION,
         scripts.CLAUSE_END,
@@ -53,8 +56,8 @@ def _gap_kind_table() -> np.ndarray:
         scripts.LETTER,
         scripts.DIGIT,
     ]
-    table[scripts.HANGUL, others] = table[others, scripts.HANGUL] = table[others, scripts.CLAUSE_END] = _INSERTABLE
-    table[scripts.HANGUL, scripts.HANGUL] = _FREE
+    table[scripts.HANGUL, others] = table[others, scripts.HANGUL] = table[others, scripts.CLAUSE_END] = INSERTABLE
+    table[scripts.HANGUL, scripts.HANGUL] = FREE
     return table
 
 
@@ -62,21 +65,21 @@ def _likelihood_table() -> np.ndarray:
     """The log likelihood of what was written, by cell and writer."""
     chances = 1 / (1 + np.exp(-_CELL_SCORES[:, None]))
     writes_space = chances * (1 - _DROPS) + (1 - chances) * _ADDS
-    table = np.zeros((_GAP_KINDS, len(_CELL_SCORES), len(_WRITERS)), np.float32)
-    table[_FREE], table[_FREE + 1] = np.log(1 - writes_space), np.log(writes_space)
-    table[_INSERTABLE] = np.log(1 - chances * (1 - _OTHER_DROPS))
-    table[_INSERTABLE + 1] = np.log(1 - _OTHER_DROPS)
+    table = np.zeros((GAP_KINDS, len(_CELL_SCORES), len(_WRITERS)), np.float32)
+    table[FREE], table[FREE + 1] = np.log(1 - writes_space), np.log(writes_space)
+    table[INSERTABLE] = np.log(1 - chances * (1 - _OTHER_DROPS))
+    table[INSERTABLE + 1] = np.log(1 - _OTHER_DROPS)
     return table.reshape(-1, len(_WRITERS))
 
 
 def _evidence_table() -> np.ndarray:
     """What the written text adds to the score of a space, by writer and kind of gap."""
-    table = np.full((len(_WRITERS), _GAP_KINDS), _FORCED)
-    table[:, _FIXED] = -_FORCED
-    table[:, _INSERTABLE] = np.log(_OTHER_DROPS)
-    table[:, _FREE] = np.log(_DROPS / (1 - _ADDS))
-    table[:, _FREE + 1] = np.log((1 - _DROPS) / _ADDS)
-    table[:, _LINE_BREAK] = _LINE_BREAK_EVIDENCE
+    table = np.full((len(_WRITERS), GAP_KINDS), _FORCED)
+    table[:, FIXED] = -_FORCED
+    table[:, INSERTABLE] = np.log(_OTHER_DROPS)
+    table[:, FREE] = np.log(_DROPS / (1 - _ADDS))
+    table[:, FREE + 1] = np.log((1 - _DROPS) / _ADDS)
+    table[:, LINE_BREAK] = _LINE_BREAK_EVIDENCE
     return table
 
 
@@ -93,11 +96,16 @@ _ONES = np.ones(1 << 17, np.float32)
 class Spacer:
     pair_scores: np.ndarray
     network: Network
+    corrections: np.ndarray | None = None
 
     def correct(self, letters: Letters) -> None:
         context = letters.context = self.network.read(letters.symbols)
-        kinds = _gap_kinds(letters)
-        cells = (_CELL_OF_ZERO.take(kinds) + context.outputs[:, 0]).astype(np.intp)
+        kinds = gap_kinds(letters)
+        scores = context.outputs[:, 0]
+        if self.corrections is not None:
+            # Not in place: the tagger reads the network's own scores.
+            scores = scores + gap_sums(self.corrections, starting_rows(context.ngram_rows, len(scores))) * WEIGHT_UNIT
+        cells = _cells(scores, kinds)
         verdicts = bytearray()
         unsure: dict[int, float] = {}
         for start, end in pairwise([0, *letters.line_starts, len(cells)]):
@@ -106,32 +114,44 @@ class Spacer:
             verdicts += _VERDICTS[writer].take(line, mode="clip").data
             while start := verdicts.find(_UNSURE, start) + 1:
                 gap = start - 1
-                unsure[gap] = context.outputs.item(gap, 0) + _EVIDENCE.item(writer, kinds[gap])
+                unsure[gap] = scores.item(gap) + _EVIDENCE.item(writer, kinds[gap])
         verdicts.append(True)
         if unsure:
             self._decode(unsure, context, verdicts)
         letters.spaces = np.frombuffer(verdicts, bool)
 
+    def pair_rows(self, context: Context, letters: Sequence[int] | np.ndarray) -> np.ndarray:
+        """The rows of `pair_scores` for the pairs that start at these letters."""
+        return pair_rows(context.ngram_rows).take(letters) // (len(self.network.embeddings) // len(self.pair_scores))
+
     def _decode(self, unsure: dict[int, float], context: Context, verdicts: bytearray) -> None:
         """Two settled gaps fix the state, so the unsure runs with their margins make one short lattice."""
         gaps = sorted({gap + step for gap in unsure for step in (-2, -1, 0, 1, 2)})
-        rows = pair_rows(context.ngram_rows).take(gaps[:-2])
-        rows //= len(self.network.embeddings) // len(self.pair_scores)
-        settled = viterbi.NO_SPACE, viterbi.SPACE
+        rows = self.pair_rows(context, gaps[:-2])
+        settled = lattice.NO_SPACE, lattice.SPACE
         scores = [unsure[gap] / PAIR_SCORE_UNIT if gap in unsure else settled[verdicts[gap]] for gap in gaps]
-        spaces = viterbi.best_spaces(self.pair_scores.take(rows, axis=0).tolist(), scores)
+        spaces = lattice.best_spaces(self.pair_scores.take(rows, axis=0).tolist(), scores)
         for gap, space in zip(gaps, spaces, strict=True):
             verdicts[gap] = space
 
 
-def _gap_kinds(letters: Letters) -> np.ndarray:
+def writer_likelihoods(scores: np.ndarray, kinds: np.ndarray, line_starts: list[int]) -> np.ndarray:
+    """The log likelihood of each line's written spaces, by kind of writer."""
+    return np.add.reduceat(_LIKELIHOODS.take(_cells(scores, kinds), axis=0, mode="clip"), line_starts)
+
+
+def _cells(scores: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    return (_CELL_OF_ZERO.take(kinds) + scores).astype(np.intp)
+
+
+def gap_kinds(letters: Letters) -> np.ndarray:
     """The kind of the gap before each letter."""
     kinds = letters.spaces[:-1].astype(np.uint8)
     editable = scripts.of_pairs(_KIND_OF_GAP, letters.scripts)
     for first, after in letters.addresses:
-        editable[first : after - 1] = _FIXED
+        editable[first : after - 1] = FIXED
     kinds[1:] += editable
     for start in letters.line_starts:
-        if kinds[start] == _FREE + 1:
-            kinds[start] = _LINE_BREAK
+        if kinds[start] == FREE + 1:
+            kinds[start] = LINE_BREAK
     return kinds

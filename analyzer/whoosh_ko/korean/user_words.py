@@ -2,20 +2,22 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import ahocorasick
 
 from . import scripts, tags
 from .dictionary_format import Entry
-from .model import Model
 from .nouns import COMMON_LEVEL
 from .words import Words
 
+if TYPE_CHECKING:
+    from .model import Model
+
 # What may follow a noun inside its word: particles, the copula and light verbs.
-_IS_TAIL = re.compile(
+IS_TAIL = re.compile(
     "들?(?:[은는이가을를의에도만로와과랑나든야요]|으로|에서|에게|께서?|한테|부터|까지|처럼|보다|마다|조차|라도|밖에|하고){0,3}"
     "|(?:이[다고며라란었에지면]|인데|입니|였|예요|라[고는]|[하했합해되됐됩])[가-힣]+|[인한할된될란]"
 ).fullmatch
@@ -36,41 +38,48 @@ class UserWords:
             self._automaton.add_word(word, (word, entry))
         self._automaton.make_automaton()
 
-    def apply(self, words: Words, model: Model) -> list[Extra]:
-        extras = []
-        for first, word, entry in sorted(self._longest_matches(words, model), reverse=True):
-            after = first + len(word)
-            replaced = _clear(words, first, after)
-            parts = entry.becomes[:1] or entry.parts or (word,)
-            edges = [first, after] if len(parts) == 1 else [*accumulate(map(len, parts), initial=first)]
-            at = bisect_left(words.firsts, first)
-            words.terms[at:at], words.tags[at:at] = parts, [tags.USER_WORD] * len(parts)
-            words.firsts[at:at], words.afters[at:at] = edges[:-1], edges[1:]
-            whole = entry.becomes or (word,)
-            extras += [Extra(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
-            if len(entry.becomes) > 1:
-                words.alternatives[first] = entry.becomes
-            if not entry.parts and not entry.becomes:
-                extras += [extra for extra in _with_parts(replaced, model) if extra.term != word]
-        return extras
-
-    def _longest_matches(self, words: Words, model: Model) -> Iterator[tuple[int, str, Entry]]:
+    def apply(self, words: Words, model: "Model") -> list[Extra]:
         if not len(self._automaton):
-            return
+            return []
         found = {
             (last + 1 - len(word), word, entry)
             for text in {words.letters.text, words.sounds}
             for last, (word, entry) in self._automaton.iter(text)
         }
-        taken = bytearray(len(words.sounds))
-        for first, word, entry in sorted(found, key=lambda match: (-len(match[1]), match[:2])):
-            after = first + len(word)
-            if not any(taken[first:after]) and _fits(words, first, after, model):
-                taken[first:after] = [True] * len(word)
-                yield first, word, entry
+        return apply_matches(found, words, model, tags.USER_WORD)
 
 
-def _fits(words: Words, first: int, after: int, model: Model) -> bool:
+def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, model: "Model", tag: int) -> list[Extra]:
+    """Takes each entry that the text spells, with its first letter. Plain words get `tag`."""
+    extras = []
+    for first, word, entry in sorted(_longest_matches(found, words, model), reverse=True):
+        after = first + len(word)
+        replaced = _clear(words, first, after)
+        parts = entry.becomes[:1] or entry.parts or (word,)
+        edges = [first, after] if len(parts) == 1 else [*accumulate(map(len, parts), initial=first)]
+        at = bisect_left(words.firsts, first)
+        words.terms[at:at], words.tags[at:at] = parts, [tags.USER_WORD if entry.equals or entry.becomes else tag] * len(parts)
+        words.firsts[at:at], words.afters[at:at] = edges[:-1], edges[1:]
+        whole = entry.becomes or (word,)
+        extras += [Extra(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
+        if len(entry.becomes) > 1:
+            words.alternatives[first] = entry.becomes
+        if not entry.parts and not entry.becomes:
+            extras += [extra for extra in _with_parts(replaced, model) if extra.term != word]
+    return extras
+
+
+
+def _longest_matches(found: Iterable[tuple[int, str, Entry]], words: Words, model: "Model") -> Iterator[tuple[int, str, Entry]]:
+    taken = bytearray(len(words.sounds))
+    for first, word, entry in sorted(found, key=lambda match: (-len(match[1]), match[:2])):
+        after = first + len(word)
+        if not any(taken[first:after]) and _fits(words, first, after, model):
+            taken[first:after] = [True] * len(word)
+            yield first, word, entry
+
+
+def _fits(words: Words, first: int, after: int, model: "Model") -> bool:
     """An entry must not be cut out of other words, as 사과 would be from 인사 과장, or 자전 from 자전거."""
     letters = words.letters
     if _is_inside_foreign_word(words, first) or _is_inside_foreign_word(words, after):
@@ -86,7 +95,7 @@ def _fits(words: Words, first: int, after: int, model: Model) -> bool:
     word = _word_at(words, after)
     if word is None or letters.spaces[after] or letters.written_spaces[after]:
         return True
-    if words.firsts[word] > first and _IS_TAIL(letters.text, after, words.afters[word]):
+    if words.firsts[word] > first and IS_TAIL(letters.text, after, words.afters[word]):
         return not letters.written_spaces[words.firsts[word]] or words.tags[word] != tags.NOUN
     return _may_cut(words, word, after, after - first, model)
 
@@ -101,7 +110,7 @@ def _word_at(words: Words, letter: int) -> int | None:
     return word if word >= 0 and letter < words.afters[word] else None
 
 
-def _may_cut(words: Words, word: int, gap: int, entry_length: int, model: Model) -> bool:
+def _may_cut(words: Words, word: int, gap: int, entry_length: int, model: "Model") -> bool:
     cut, term = gap - words.firsts[word], words.terms[word]
     if cut == 0 or words.tags[word] in (tags.NUMBER, tags.FOREIGN):
         return True
@@ -122,7 +131,7 @@ def _clear(words: Words, first: int, after: int) -> list[Extra]:
     text, rests = words.sounds, []
     if overlapping and overlapping[0].first < first:
         rests.append((overlapping[0].first, first))
-    if overlapping and overlapping[-1].after > after and not _IS_TAIL(text, after, overlapping[-1].after):
+    if overlapping and overlapping[-1].after > after and not IS_TAIL(text, after, overlapping[-1].after):
         rests.append((after, overlapping[-1].after))
     words.terms[low:high] = [text[start:end] for start, end in rests]
     words.tags[low:high] = [tags.TAG_OF_SCRIPT.get(words.letters.scripts[start], tags.FOREIGN) for start, _ in rests]
@@ -131,7 +140,7 @@ def _clear(words: Words, first: int, after: int) -> list[Extra]:
     return [word for word in overlapping if first <= word.first and word.after <= after]
 
 
-def _with_parts(replaced: list[Extra], model: Model) -> Iterator[Extra]:
+def _with_parts(replaced: list[Extra], model: "Model") -> Iterator[Extra]:
     for word in replaced:
         yield word
         if len(word.term) == word.after - word.first and (noun := model.noun_parts(word.term)):

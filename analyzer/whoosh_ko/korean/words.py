@@ -4,14 +4,17 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import count, product
 from operator import neg
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from . import scripts, tags
 from .letters import Letters
-from .model import Model
 from .numbers import LONGEST_AMOUNT, read_amount
 from .verbs import CUE_WEIGHTS
+
+if TYPE_CHECKING:
+    from .model import Model
 
 # Whoosh cannot store a term of any length.
 LONGEST_TERM = 255
@@ -102,7 +105,7 @@ def written_words(letters: Letters, predicted_tags: np.ndarray | int = tags.INSI
     return Words(letters, terms, edge_tags[kept].tolist(), firsts, afters, text, [], [], {})
 
 
-def content_words(letters: Letters, model: Model) -> Words:
+def content_words(letters: Letters, model: "Model") -> Words:
     """Drops particles and endings, gives verbs their lemma, reads Hanja and spells amounts in digits."""
     context = letters.context or model.network.read(letters.symbols)
     words = written_words(letters, model.network.tag(context, letters.symbols, letters.spaces))

@@ -67,17 +67,18 @@ class Reader:
         if len(text.split()) < 2 or not blind:
             return blind, blind
         is_as_typed = all(words.letters.is_spaced_as_written for words in blind)
-        if is_noun_list(text) and not (is_as_typed and blind[0].terms == text.split()):
+        if is_noun_list(text, self.chain.model) and not (is_as_typed and blind[0].terms == text.split()):
             nouns = [
                 words for noun in _TYPED_WORDS(text) for words in self._read_unspaced(noun[0], start + noun.start())
             ]
             return blind if keeps_nouns(blind[0], nouns) else nouns, nouns
         if is_as_typed:
             return blind, blind
-        return blind, [*map(split_unknown_nouns, self.chain.blocks(text, start))]
+        return blind, [split_unknown_nouns(words, self.chain.model) for words in self.chain.blocks(text, start)]
 
     def _read_unspaced(self, text: str, start: int) -> list[Words]:
-        return [*map(prefer_lone_noun, self.chain.blocks(text, start, ignore_spaces=True))]
+        blocks = self.chain.blocks(text, start, ignore_spaces=True)
+        return [prefer_lone_noun(words, self.chain.model) for words in blocks]
 
     def _query(self, ways: list[Query], blind: list[Words], typed: list[Words]) -> Query:
         match = _joined(Or, ways)
@@ -140,7 +141,7 @@ class Reader:
             # Its reading counts only where it is written in Hangul, or 首都 would find 水道.
             in_hangul = _joined(And, [self._term(words.terms[word]), self._written(words.terms[word])])
             return _joined(Or, [self._term(words.surface(word)), in_hangul])
-        return _joined(Or, [*map(self._term, readings(words, word))])
+        return _joined(Or, [*map(self._term, readings(words, word, self.chain.model))])
 
     def _term(self, text: str) -> Query:
         return _joined(Or, [Term(field.name, term) for term in self.chain.refine(text) for field in self.fields])
@@ -153,7 +154,7 @@ class Reader:
         terms: dict[str, list[float]] = defaultdict(list)
         grams: dict[str, list[float]] = defaultdict(list)
         for words in blocks:
-            for text, weight in (*weighted_words(words), *weighted_stacked(words)):
+            for text, weight in (*weighted_words(words, self.chain.model), *weighted_stacked(words)):
                 for term in self.chain.refine(text):
                     terms[term].append(weight)
             for syllables, weight in weighted_grams(words):

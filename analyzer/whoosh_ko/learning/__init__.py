@@ -1,0 +1,1 @@
+"""Learns spacing and words from unlabelled text. None of it imports Whoosh."""

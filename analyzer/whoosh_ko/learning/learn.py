@@ -1,0 +1,186 @@
+"""Learns a model from a site's own text."""
+
+import hashlib
+import os
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from ..durable import write_whole
+from ..errors import InputError
+from ..korean import respace
+from ..korean.blocks import SEPARATOR, block_spans, packs
+from ..korean.model import Model
+from ..korean_model import SPACING_FILE, WORDS_FILE, KoreanModel, ModelSource, model_in, pack_spacing, unpack_spacing
+from ..user_dictionary import UserDictionary
+from .mining import NewWord, borne_out, mine
+from .spacing import NOTHING, ROUNDS, LearnedSpacing, learn_spacing
+from .word_counts import count_words
+
+# Beyond these, a random sample is learned from.
+MOST_CHARACTERS = 50_000_000
+_SPACING_CHARACTERS = 10_000_000
+_FEWEST_CHARACTERS = 500
+_HELD_BACK = 0.1
+_EXAMPLES = 5
+_EXAMPLE_LINES = 300
+
+# The name of a step, how much of it is done, and of how much.
+Progress = Callable[[str, int, int | None], None]
+
+
+@dataclass
+class Learned:
+    words: list[NewWord]
+    compounds: list[NewWord]
+    spacing: LearnedSpacing
+    examples: list[tuple[str, str]]  # held-back words, spaced by the base model and by this one
+    notes: list[str]  # where and why the base model's behaviour was kept
+    _base: Model
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.words or self.compounds or len(self.spacing.rows))
+
+    @cached_property
+    def model(self) -> KoreanModel:
+        return KoreanModel.from_parts(self._packed_spacing(), UserDictionary(self._lines()))
+
+    def summary(self) -> list[str]:
+        """What has changed, with examples."""
+        lines, spacing = [*self.notes], self.spacing
+        if len(spacing.rows):
+            lines.append(
+                f"Spacing: {len(spacing.rows):,} corrections explain held-back text {spacing.gain:.1%} better. "
+                f"The writers drop {spacing.drop_rate:.0%} of spaces, and add one in {spacing.add_rate:.0%} of other gaps."
+            )
+            lines += [f"  {before} → {after}" for before, after in self.examples]
+        for label, entries in (("New words", self.words), ("New compounds", self.compounds)):
+            if entries:
+                lines.append(f"{label}: {len(entries):,}, such as {', '.join(e.word for e in entries[:10])}")
+        return lines
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Writes to a new or empty folder, or over an earlier result that has not been edited."""
+        path = Path(folder)
+        check_replaceable(path)
+        path.mkdir(parents=True, exist_ok=True)
+        (path / WORDS_FILE).unlink(missing_ok=True)
+        write_whole(path / SPACING_FILE, self._packed_spacing())
+        write_whole(path / WORDS_FILE, _as_file(self._lines()))
+
+    def _packed_spacing(self) -> bytes:
+        return pack_spacing(self._base, *self.spacing[:2], _digest(_as_file(self._lines())))
+
+    def _lines(self) -> Iterator[str]:
+        yield "# A user dictionary: edit it freely. After each entry is how often the text has it."
+        yield "# New words, the best attested first"
+        yield from (f"{entry.word}  # {entry.uses}" for entry in self.words)
+        yield from ("", "# Compounds and their parts, the commonest first")
+        yield from (f"{entry.word} {' '.join(entry.parts)}  # {entry.uses}" for entry in self.compounds)
+
+
+def check_replaceable(folder: Path) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not (folder / SPACING_FILE).is_file():
+        raise InputError(f"{folder}: exists and is not a learned model; name a new or empty folder")
+    words = folder / WORDS_FILE
+    if words.exists() and _digest(words.read_bytes()) != unpack_spacing((folder / SPACING_FILE).read_bytes())[0]["words"]:
+        raise InputError(f"{words}: has been edited, and would be lost; name another folder, or move the file away")
+
+
+def learn(texts: Iterable[str], *, model: ModelSource | None = None, progress: Progress | None = None) -> Learned:
+    """Learns spacing, nouns and compounds that `model`, or the bundled one, lacks. The same texts give the same result."""
+    if isinstance(texts, str):
+        raise TypeError("learn takes a list of texts, not one text")
+    report = progress or (lambda *_: None)
+    base = model_in(KoreanModel.of(model)).base
+    passages = _sample(texts)
+    if sum(map(len, passages)) < _FEWEST_CHARACTERS:
+        return Learned([], [], NOTHING, [], ["There is too little text to learn from, so nothing changes."], base)
+    cut = round(len(passages) * _HELD_BACK)
+    held_back, passages = passages[:cut], passages[cut:]
+
+    # A line that is repeated says no more about its spacing, and must not be on both sides of the check.
+    seen: set[str] = set()
+    check = _packed(_new_lines(held_back, seen, int(_SPACING_CHARACTERS * _HELD_BACK)))
+    sample = _packed(_new_lines(passages, seen, _SPACING_CHARACTERS))
+    spacing = learn_spacing(sample, check, base.spacer, lambda done: report("Learning spacing", done, ROUNDS))
+    learned = Learned([], [], spacing or NOTHING, [], [], base)
+    if spacing is None:
+        learned.notes.append("There is too little text to learn spacing from, so it stays as it was.")
+    elif not len(spacing.rows):
+        learned.notes.append("Learned spacing was no better on held-back text, so it stays as it was.")
+    respaced = KoreanModel.from_parts(pack_spacing(base, *learned.spacing[:2]), UserDictionary([])).content
+    learned.examples = _examples(held_back, base, respaced) if len(learned.spacing.rows) else []
+
+    words, learned.compounds = mine(count_words(_reported(_packed(passages), report), respaced), respaced)
+    learned.words = borne_out(words, count_words(_packed(held_back), respaced))
+    if not (learned.words or learned.compounds):
+        learned.notes.append("No new word is common enough, so the lexicon stays as it was.")
+    return learned
+
+
+def _sample(texts: Iterable[str]) -> list[str]:
+    """Passages in a seeded random order."""
+    chance = random.Random(0)
+    keyed: list[tuple[float, str]] = []
+    size, share = 0, 1.0
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"learn takes texts, not {type(text).__name__}")
+        for start, end in block_spans(text):
+            if (key := chance.random()) < share:
+                keyed.append((key, text[start:end]))
+                size += end - start + 50  # A short string weighs more than its letters.
+            if size > MOST_CHARACTERS:
+                share *= 0.9
+                keyed = [pair for pair in keyed if pair[0] < share]
+                size = sum(len(passage) + 50 for _, passage in keyed)
+    return [passage for _, passage in sorted(keyed)]
+
+
+def _new_lines(passages: list[str], seen: set[str], room: int) -> Iterator[str]:
+    for line in (line for passage in passages for line in passage.splitlines()):
+        if room <= 0:
+            return
+        if line not in seen:
+            seen.add(line)
+            room -= len(line) + len(SEPARATOR)
+            yield line
+
+
+def _packed(texts: Iterable[str]) -> list[str]:
+    return [SEPARATOR.join(pack) for pack in packs(texts)]
+
+
+def _reported(texts: list[str], report: Progress) -> Iterator[str]:
+    for done, text in enumerate(texts):
+        report("Counting words", done, len(texts))
+        yield text
+
+
+def _examples(passages: list[str], base: Model, learned: Model) -> list[tuple[str, str]]:
+    """The commonest changes."""
+    changes: Counter[tuple[str, str]] = Counter()
+    for line in islice(_new_lines(passages, set(), MOST_CHARACTERS), _EXAMPLE_LINES):
+        before, after = (respace.space("".join(line.split()), model.spacer).split() for model in (base, learned))
+        for kind, *spans in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+            pair = " ".join(before[spans[0] : spans[1]]), " ".join(after[spans[2] : spans[3]])
+            if kind == "replace" and len(pair[0]) <= 20 and pair[0].replace(" ", "") == pair[1].replace(" ", ""):
+                changes[pair] += 1
+    return [pair for pair, _ in changes.most_common(_EXAMPLES)]
+
+
+def _as_file(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,36 @@
+"""What may follow a noun inside its word. Many particles have one form after a vowel and another after a consonant."""
+
+import re
+from functools import lru_cache
+
+_THEN = "(?:[는은도만의]|라도|부터|까지)?"
+# The kinds of tail: after a vowel, and after a consonant. Verbs take 는, 은, 을 and 도 too.
+_TAILS = {
+    "object": ("를", "을"),
+    "subject": ("가", "이"),
+    "topic": ("는", "은"),
+    "of": ("의", "의"),
+    "place": (f"(?:에|에서|에게|한테|께서?){_THEN}",) * 2,
+    "with": (f"(?:와|랑){_THEN}", f"(?:과|이랑){_THEN}"),
+    "means": (f"로[서써]?{_THEN}", f"으로[서써]?{_THEN}"),
+    "also": (f"(?:도|만[을이은]?|부터|까지|처럼|보다|마다|조차){_THEN}",) * 2,
+    "plural": ("들(?:[이은을의도과만]|에[게서]?[는도]?|로)?",) * 2,
+    "copula": ("(?:이?(?:다|라[고는]?|며|나|란)|였[다던고으]?[가-힣]?|입니다|인데?|예요)", "(?:이(?:다|라[고는]?|며|고|나|란|었[가-힣]+|에요)|입니다|인데?)"),
+    "verb": ("(?:[하되][다는고여어며면지기게도였었][가-힣]*|[한할된될함됨해]|[했됐합됩한된][다습니][가-힣]*|해[서야요도])",) * 2,
+}
+_AFTER = [re.compile("|".join(f"(?P<{kind}>{forms[side]})" for kind, forms in _TAILS.items())) for side in (0, 1)]
+_RIEUL = 8
+# Tails that no verb stem takes.
+CASES = frozenset(["subject", "of", "place", "with", "means", "plural"])
+
+
+def tail_kind(word: str, tail: str) -> str | None:
+    """The kind of particle or ending that `tail` is after this word, if it is one."""
+    return _kind((ord(word[-1]) - ord("가")) % 28, tail)
+
+
+@lru_cache(maxsize=1 << 16)
+def _kind(final: int, tail: str) -> str | None:
+    # After ㄹ, 으로 loses its 으.
+    match = _AFTER[final > 0 and not (final == _RIEUL and tail.startswith("로"))].fullmatch(tail)
+    return match.lastgroup if match else None

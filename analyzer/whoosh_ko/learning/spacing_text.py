@@ -1,0 +1,69 @@
+"""The text that spacing is learned from, as one long lattice."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..korean import tags
+from ..korean.blocks import read_blocks
+from ..korean.corrections import starting_rows
+from ..korean.letters import Letters
+from ..korean.network import Context
+from ..korean.scripts import HANGUL
+from ..korean.spacing import INSERTABLE, LINE_BREAK, PAIR_SCORE_UNIT, Spacer, gap_kinds, writer_likelihoods
+
+# The lattice is cut into lanes of this many gaps, which are solved side by side.
+LANE = 256
+_SHARE_ROUNDS = 30
+
+
+class SpacingText(NamedTuple):
+    """A value for the gap before each letter."""
+
+    rows: np.ndarray  # by n-gram size
+    pair_rows: np.ndarray
+    scores: np.ndarray  # the base model's
+    kinds: np.ndarray
+    writers: np.ndarray  # the kind of writer of its line
+    pair_scores: np.ndarray  # the table that `pair_rows` point into
+
+
+def read_spacing_text(texts: Iterable[str], spacer: Spacer) -> SpacingText:
+    rows, pair_rows, scores, kinds, line_lengths, likelihoods = [], [], [], [], [], []
+    for letters in (letters for text in texts for letters in read_blocks(text)):
+        context, count = spacer.network.read(letters.symbols), len(letters.symbols)
+        rows.append(starting_rows(context.ngram_rows, count).astype(np.int32))
+        pair_rows.append(spacer.pair_rows(context, np.arange(count)).astype(np.int32))
+        scores.append(context.outputs[:, 0].copy())
+        kinds.append(gap_kinds(letters))
+        edges = [0, *letters.line_starts, count]
+        line_lengths += [end - start for start, end in pairwise(edges)]
+        likelihoods.append(writer_likelihoods(scores[-1], kinds[-1], edges[:-1]))
+        kinds[-1][_is_grammar(letters, context, spacer) & (kinds[-1] >= INSERTABLE)] = LINE_BREAK
+    writers = _likeliest_writers(np.concatenate(likelihoods)).astype(np.uint8).repeat(line_lengths)
+    whole_lanes = len(writers) // LANE * LANE
+    columns = (np.concatenate(column, axis=-1)[..., :whole_lanes] for column in (rows, pair_rows, scores, kinds))
+    return SpacingText(*columns, writers[:whole_lanes], spacer.pair_scores * np.float32(PAIR_SCORE_UNIT))
+
+
+def _is_grammar(letters: Letters, context: Context, spacer: Spacer) -> np.ndarray:
+    """The spaces that the rules of Korean settle, as in 할 수. What is written there is left out of account.
+
+    Writers drop the same ones again and again, which EM would take for their site's way of spelling.
+    """
+    scores = context.outputs[:, 0]
+    letter_tags = np.pad(spacer.network.tag(context, letters.symbols, np.append(scores > 0, True)), 1)
+    letter_tags[letters.scripts != HANGUL] = tags.DROPPED
+    word_tags = letter_tags[np.maximum.accumulate(np.arange(len(scores)) * (letter_tags != tags.INSIDE))]
+    return (scores > 0) & ((np.roll(word_tags, 1) != tags.NOUN) | (letter_tags == tags.BOUND_NOUN))
+
+
+def _likeliest_writers(log_likelihoods: np.ndarray) -> np.ndarray:
+    """A short line says little about its writer, so the share of each kind is estimated first, by EM."""
+    likelihoods = np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True), dtype=np.float64)
+    shares = np.ones(likelihoods.shape[1])
+    for _ in range(_SHARE_ROUNDS):
+        shares = shares * (likelihoods.T @ (1 / (likelihoods @ shares))) / len(likelihoods) + 1e-12
+    return (likelihoods * shares).argmax(axis=1)
