@@ -122,7 +122,9 @@ def ranking(data: Path) -> Rows:
     for name in SETS:
         dataset = read_dataset(data / "retrieval" / name).sampled(MOST_QUERIES)
         model = ConceptModel.fit(document.whole_text for document in dataset.documents)
-        on, off = (evaluate(korean_engine(body_field(concepts=concepts)), dataset).means.ndcg for concepts in (model, None))
+        on, off = (
+            evaluate(korean_engine(body_field(concepts=concepts)), dataset).means.ndcg for concepts in (model, None)
+        )
         yield [f"nDCG@10, {name}", f"{on:.4f}", f"without concepts {off:.4f}"]
 
 

@@ -26,9 +26,9 @@ from soynlp.noun import LRNounExtractor_v2
 
 from whoosh_ko import KoreanAnalyzer, KoreanModel, KoreanText, learn, space
 from whoosh_ko.chain import KoreanChain
-from whoosh_ko.korean.tags import NOUN
 from whoosh_ko.demo.datasets import noisy, read_dataset
 from whoosh_ko.demo.harness import evaluate, korean_engine
+from whoosh_ko.korean.tags import NOUN
 
 Rows = Iterator[list[str]]
 DOMAINS = {
@@ -56,7 +56,9 @@ def base_model(data: Path, bases: Path, domain: str) -> Path:
                 if file.name.removesuffix(".txt.xz") not in DOMAINS[domain]:
                     Path(corpus, file.name).symlink_to(file.resolve())
             module = "whoosh_ko.dictionaries.training"
-            subprocess.run([sys.executable, "-m", module, corpus, bases / domain, "--cache", bases / "cache"], check=True)
+            subprocess.run(
+                [sys.executable, "-m", module, corpus, bases / domain, "--cache", bases / "cache"], check=True
+            )
     return bases / domain
 
 
@@ -131,10 +133,16 @@ def speed(data: Path, _bases: Path) -> Rows:
         run = subprocess.run([sys.executable, "-c", command, "learn", source, "--out", folder], capture_output=True)
         seconds, peak = time.perf_counter() - start, int(run.stdout.split()[-1]) / 1024
         size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
-        yield [f"Learning {source.stat().st_size / 1e6:.0f} MB", "", f"{seconds:.0f} s, {peak:.0f} MB, writes {size:.1f} MB"]
+        yield [
+            f"Learning {source.stat().st_size / 1e6:.0f} MB",
+            "",
+            f"{seconds:.0f} s, {peak:.0f} MB, writes {size:.1f} MB",
+        ]
         analyzers = {"bundled": KoreanAnalyzer(), "learned": KoreanAnalyzer(model=folder)}
         rivals = {
-            name: lambda analyzer=analyzer: [deque(analyzer(text, positions=True, chars=True), 0) for text in corpus[:2000]]
+            name: lambda analyzer=analyzer: [
+                deque(analyzer(text, positions=True, chars=True), 0) for text in corpus[:2000]
+            ]
             for name, analyzer in analyzers.items()
         }
         letters = sum(map(len, corpus[:2000])) / 1e6

@@ -19,6 +19,7 @@ from whoosh.index import LockError
 import whoosh_ko
 from whoosh_ko import KoreanModel, KoreanSearch, UserDictionary
 from whoosh_ko.decoding import decode
+from whoosh_ko.errors import needs_extra
 from whoosh_ko.learning.learn import check_replaceable
 
 from . import cluster, datasets, harness, reports, showcase, terminal
@@ -46,6 +47,9 @@ _MODEL = click.option(
     metavar="DIR",
     callback=lambda _context, _option, path: KoreanModel.of(path),
     help="A model that `whoosh-ko learn` wrote.",
+)
+_PORT = click.option(
+    "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one."
 )
 _LEARN = click.option("--learn", is_flag=True, help="Learn spacing and words from the documents first.")
 
@@ -106,9 +110,36 @@ def main() -> None:
 
 
 @main.command()
-def demo() -> None:
+@click.option("--serve", "serves", is_flag=True, help="Open the sample corpus on the search page instead.")
+@_PORT
+def demo(serves: bool, port: int) -> None:
     """Search a sample corpus beside stock Whoosh."""
-    showcase.run_demo(terminal.console())
+    if serves:
+        with showcase.sample_index() as folder:
+            _serve(folder, "127.0.0.1", port, ())
+    else:
+        showcase.run_demo(terminal.console())
+
+
+@main.command()
+@click.argument("folder", metavar="INDEX", type=_PATH)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@_PORT
+@click.option(
+    "--allow-host", "names", metavar="NAME", multiple=True, help="Accept this Host header too, as of a proxy."
+)
+def serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
+    """Serve a search page and a JSON API for an index.
+
+    Example: whoosh-ko serve my-index
+    """
+    _serve(folder, host, port, names)
+
+
+def _serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
+    with needs_extra("serve", "the search page"):
+        from .page.server import run_server
+    run_server(folder, host, port, names, click.echo)
 
 
 @main.command()
@@ -161,6 +192,20 @@ def search(folder: Path, words: tuple[str, ...], limit: int, as_json: bool) -> N
         box = KoreanSearch(searcher, BODY)
         for query in [" ".join(words)] if words else _typed_queries():
             reports.print_answer(box.search(query, limit), as_json=as_json)
+
+
+@main.command()
+@click.argument("folder", metavar="INDEX", type=_PATH)
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.option("--limit", "-n", default=10, show_default=True, type=click.IntRange(1), help="Completions to show.")
+def complete(folder: Path, words: tuple[str, ...], limit: int) -> None:
+    """Complete half-typed text from an index's own words.
+
+    Example: whoosh-ko complete my-index 정ㅂ
+    """
+    with open_searcher(folder) as searcher:
+        for completion in KoreanSearch(searcher, BODY).complete(" ".join(words), limit):
+            click.echo(terminal.printable(completion))
 
 
 @main.command()

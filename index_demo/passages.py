@@ -35,7 +35,7 @@ class Passage(NamedTuple):
 
 def best_passage(hit: Hit, text: str, highlighter: KoreanHighlighter, *, look_everywhere: bool) -> Passage:
     """Analysing a long text takes long, so the paragraphs that look like the query come first."""
-    spans = [*_paragraphs(text)] or [(0, 0)]
+    spans = [*paragraph_spans(text)] or [(0, 0)]
     batches = [_likely(text, spans, highlighter.terms(hit, BODY)) if len(spans) > _LIKELY_PARAGRAPHS else spans]
     if look_everywhere and len(spans) > _LIKELY_PARAGRAPHS:
         grouped = defaultdict(list)
@@ -49,7 +49,7 @@ def best_passage(hit: Hit, text: str, highlighter: KoreanHighlighter, *, look_ev
     return Passage(spans[0][0], opening, opening[:_OPENING_LENGTH], [])
 
 
-def _paragraphs(text: str) -> Iterator[Span]:
+def paragraph_spans(text: str) -> Iterator[Span]:
     for match in _BETWEEN_BLANK_LINES(text):
         is_long = len(match[0]) > _LONGEST_PARAGRAPH
         yield from (line.span() for line in _LINES(text, *match.span())) if is_long else [match.span()]

@@ -25,11 +25,17 @@ _EXCERPT = 120
 
 def print_answer(answer: Answer, *, as_json: bool) -> None:
     hits = listed(answer.found)
+    if answer.reading == "keyboard":
+        click.echo(terminal.printable(f"Searched for {answer.searched_for}, in the other keyboard mode."), err=as_json)
+    elif answer.reading == "initials":
+        click.echo("Searched by initial consonants.", err=as_json)
+    if answer.suggestion not in (None, answer.searched_for):
+        click.echo(terminal.printable(f"Did you mean {answer.suggestion}?"), err=as_json)
     if answer.total and not hits[0].all_words:
         click.echo("No document has every word. These have some of them.", err=as_json)
     if as_json:
         for hit in hits:
-            _print_json(hit._asdict())
+            _print_json({**hit._asdict(), "searched_for": answer.searched_for, "suggestion": answer.suggestion})
         return
     console, group = terminal.console(), hits[0].group if answer.total and not hits[0].sense else ""
     for rank, hit in enumerate(hits, 1):

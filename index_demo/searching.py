@@ -7,7 +7,7 @@ from whoosh_ko import KoreanHighlighter
 from whoosh_ko.search.answers import Found
 
 from .passages import Span, best_passage
-from .store.schema import BODY, as_document, key_of
+from .store.schema import BODY, as_document
 
 
 class Listed(NamedTuple):
@@ -18,6 +18,7 @@ class Listed(NamedTuple):
     path: str
     page: int | None
     heading: str | None
+    start: int  # of the paragraph, in the text
     paragraph: str
     snippet: str
     highlights: list[Span]  # in the snippet
@@ -44,7 +45,7 @@ def _listed(found: Found, highlighter: KoreanHighlighter) -> Listed:
     document = as_document(hit)
     is_long = len(document.text) > 2000
     is_explained = is_related or (is_long and highlighter.matches(hit, BODY, document.title))
-    start, *passage = best_passage(hit, document.text, highlighter, look_everywhere=not is_explained)
-    names = document.id, key_of(hit), hit.score, document.title, document.path
-    place = document.page_at(start), document.heading_at(start)
+    passage = best_passage(hit, document.text, highlighter, look_everywhere=not is_explained)
+    names = document.id, hit["key"], hit.score, document.title, document.path
+    place = document.page_at(passage.start), document.heading_at(passage.start)
     return Listed(*names, *place, *passage, found.match == "all", is_related, found.sense)

@@ -1,8 +1,11 @@
 """The demo: the same queries on the sample corpus, with stock Whoosh and with whoosh-ko."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rich.console import Console
 from rich.table import Table
@@ -16,8 +19,11 @@ from . import terminal
 from .document import Document
 from .harness import searcher_over
 from .readers.formats import read_documents
+from .readers.source import ReadOptions
 from .searching import Listed, listed
+from .store.analysis import Wishes
 from .store.schema import BODY, as_document, body_field
+from .store.updating import update
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 # Concepts need several documents on each subject.
@@ -33,6 +39,8 @@ QUERIES = {
     "자전": "but not the 자전 in 자전거",
     "50,000원": "an amount in any spelling",
     "역사": "Hanja by its reading",
+    "ㄱㅊㅉㄱ": "initial consonants",
+    "wjdqhrjator": "the wrong keyboard mode",
 }
 CONCEPT_QUERIES = {
     "승용차": "concepts find 자동차 too",
@@ -52,6 +60,15 @@ def run_demo(console: Console) -> None:
     else:
         console.print(f"\nFitting concepts on {len(documents)} documents.\n")
         _compare(console, documents, body_field(concepts=concepts), CONCEPT_QUERIES)
+
+
+@contextmanager
+def sample_index() -> Iterator[Path]:
+    """With concepts, if their extra is installed."""
+    with TemporaryDirectory(prefix="whoosh-ko-") as folder:
+        wishes = Wishes(concepts=find_spec("sklearn") is not None)
+        update(Path(folder), [SAMPLE, MEANINGS], ReadOptions(), wishes, prune=False, progress=lambda *_: None, jobs=1)
+        yield Path(folder)
 
 
 def _compare(console: Console, documents: list[Document], field: KoreanText, queries: dict[str, str]) -> None:

@@ -1,5 +1,5 @@
 import pytest
-from helpers import found, highlighted, index_of
+from helpers import SENTENCES, found, highlighted, index_of
 from whoosh.analysis import StandardAnalyzer
 from whoosh.highlight import Highlighter, PinpointFragmenter
 from whoosh.qparser import QueryParser
@@ -80,3 +80,17 @@ def test_words_that_match_only_as_written_are_marked():
 def test_pinpoint_highlighting_works():
     index = index_of(["오늘 정보 검색을 배운다"], KoreanText(stored=True, chars=True))
     assert "[정보 검색]" in highlighted(index, "정보검색", highlighter=Highlighter(PinpointFragmenter()), terms=True)
+
+
+def test_key_terms_are_words():
+    with index_of(["정보 검색을 공부했다", "정보검색 교육", "인사"]).searcher() as searcher:
+        assert {term for term, _ in searcher.key_terms([0], "body")} == {"정보", "검색", "정보검색", "공부"}
+        assert [hit["body"] for hit in searcher.more_like(0, "body")] == ["정보검색 교육"]
+
+
+def test_postings_survive_the_stock_writers_temporary_files():
+    index = RamStorage().create_index(Schema(body=KoreanText(stored=True)))
+    with index.writer(limitmb=0.05) as writer:
+        for text in SENTENCES:
+            writer.add_document(body=text)
+    assert found(index, "비밀번호") == found(index_of(SENTENCES), "비밀번호") != []

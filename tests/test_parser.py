@@ -246,3 +246,7 @@ def test_stock_filters_apply_to_queries_too():
 def test_a_plain_text_field_is_parsed_too():
     index = index_of(["정보 검색을 배운다", "정보를 모은다"], TEXT(KoreanAnalyzer(), stored=True))
     assert found(index, "정 보검색") == ["정보 검색을 배운다"]
+
+
+def test_brackets_around_a_wildcard_group_it():
+    assert found(index_of(["비밀번호를 바꿨다"]), "(비밀*)") == ["비밀번호를 바꿨다"]

@@ -14,8 +14,9 @@ from whoosh_ko.internals.posting_blocks import TERM_INFO
 
 PRIVATE_NAMES = {
     "writer": "_added _check_state _check_fields _merge_segments _finalize_segment _close_segment _finish pool.add "
-    "perdocwriter._cols._temp newsegment.segid",
-    "reader": "_terms._postfile.get _terms.term_info _perdoc._cached_reader _perdoc.deleted_docs",
+    "_setup_doc_offsets perdocwriter._cols._temp newsegment.segid",
+    "reader": "_terms._postfile.get _terms.term_info _terms._keycoder _terms._tindex.closest_key_pos "
+    "_terms._tindex.endofdata _perdoc._cached_reader _perdoc.deleted_docs",
     "lengths": "_dbfile _basepos _count",
     "codec": "_lenfield LENGTHS_COLUMN WHOOSH3_HEADER_MAGIC",
 }
@@ -56,4 +57,4 @@ def test_only_the_internals_reach_into_other_objects():
     ours = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
     ours |= {node.name for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
     private = {node.attr for node in attributes if node.attr.startswith("_") and not node.attr.endswith("__")}
-    assert private - ours <= {"_asdict", "_replace", "_exit"}
+    assert private - ours <= {"_asdict", "_replace", "_fields", "_exit"}

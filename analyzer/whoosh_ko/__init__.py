@@ -14,6 +14,7 @@ from .learning.learn import learn
 from .rebuilding import rebuild
 from .search.answers import KoreanSearch
 from .search.parser import KoreanParser
+from .suggest.keyboard import switch_keyboard
 from .user_dictionary import UserDictionary
 
 __all__ = [
@@ -38,4 +39,5 @@ __all__ = [
     "learn",
     "rebuild",
     "space",
+    "switch_keyboard",
 ]

@@ -80,7 +80,9 @@ class ParticleFilter(ModelFilter):
 class CompoundFilter(ModelFilter):
     """Gives a compound the same terms in any spacing: 정보 검색 → 정보검색, 정보, 검색."""
 
-    def __init__(self, user_dictionary: UserDictionarySource | None = None, *, model: ModelSource | None = None) -> None:
+    def __init__(
+        self, user_dictionary: UserDictionarySource | None = None, *, model: ModelSource | None = None
+    ) -> None:
         super().__init__(model=model)
         self.user_dictionary = UserDictionary.of(user_dictionary)
 

@@ -14,7 +14,7 @@ from .chain import KoreanChain
 from .concepts.column import column_type, place_of
 from .concepts.model import ConceptModel
 from .formats import PackedPositions
-from .korean.grams import LETTER_STEP, find_grams, gram_terms
+from .korean.grams import FIRST_WORD_TERM, LETTER_STEP, find_grams, gram_terms
 from .korean.words import Words
 from .korean_model import ModelSource
 from .public import public
@@ -22,6 +22,11 @@ from .user_dictionary import UserDictionarySource
 
 # A term, how much it adds to the field's length, its weight and its encoded positions.
 Posting = tuple[bytes, int, float, bytes]
+_FIRST_WORD = FIRST_WORD_TERM.encode()
+
+
+class _Unreadable(bytes):
+    """A gram or concept term on its way out of `index`, which Whoosh's `key_terms` calls too."""
 
 
 @public
@@ -69,6 +74,10 @@ class KoreanText(TEXT):
         # Whoosh offers the column in place of a value that is not stored, but a vector is no text.
         return None if self.concepts else super().from_column_value(value)
 
+    def from_bytes(self, term: bytes) -> str:
+        # No index has the empty term, so it never becomes a key term.
+        return "" if isinstance(term, _Unreadable) else super().from_bytes(term)
+
     def index(self, value: Any, **options: Any) -> Iterator[Posting]:
         if not isinstance(value, str):
             yield from super().index(value, **options)
@@ -98,7 +107,7 @@ class KoreanText(TEXT):
         # Whoosh adds these up to the length. Stacked terms are not in it, and Whoosh cannot score a length of 0.
         length = max(word_count, 1)
         for term, weight, encoded in postings:
-            yield term, length, weight, encoded
+            yield term if term >= _FIRST_WORD else _Unreadable(term), length, weight, encoded
             length = 0
 
     def _encode(self, positions: list[int]) -> bytes:

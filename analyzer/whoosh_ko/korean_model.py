@@ -11,7 +11,6 @@ import numpy as np
 from .archive import read_archive, write_archive
 from .errors import InputError
 from .korean import respace
-from .korean.corrections import GAPS_AN_NGRAM
 from .korean.model import Model, bundled_model, folder_fingerprint
 from .packed import Packed
 from .public import public
@@ -46,17 +45,17 @@ class KoreanModel(Packed[Model]):
 
     @property
     def has_learned(self) -> bool:
-        return self.content.spacer.corrections is not None or self.content.learned_words is not None
+        model = self.content
+        return model.network is not model.base.network or model.learned_words is not None
 
     def _decode(self) -> Model:
         _, parts = read_archive(self.to_bytes(), _KIND, _FORMAT)
         facts, arrays = unpack_spacing(parts["spacing"].tobytes())
         base = _whole_model(*facts["base"]) if facts["base"] else bundled_model()
-        corrections = None
-        if len(arrays["rows"]):
-            corrections = np.zeros((facts["table_rows"], GAPS_AN_NGRAM), np.int8)
-            corrections[arrays["rows"].cumsum()] = arrays["weights"]
-        return base.with_learned(corrections, UserDictionary.from_bytes(parts["words"].tobytes()).entries())
+        rows = arrays["rows"].cumsum(dtype=np.intp)
+        if facts["table_rows"] != len(base.network.embeddings):
+            raise InputError("this model was learned on a base of another shape; learn it again")
+        return base.with_learned(rows, arrays["weights"], UserDictionary.from_bytes(parts["words"].tobytes()).entries())
 
 
 ModelSource = KoreanModel | str | os.PathLike[str]

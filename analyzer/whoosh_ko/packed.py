@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 _Content = TypeVar("_Content")
@@ -23,7 +23,7 @@ class Packed(Generic[_Content]):
     def to_bytes(self) -> bytes:
         return base64.b64decode(self._packed)
 
-    @property
+    @cached_property
     def content(self) -> _Content:
         return _content_of(self)
 
@@ -34,6 +34,9 @@ class Packed(Generic[_Content]):
 
     def _decode(self) -> _Content:
         raise NotImplementedError
+
+    def __getstate__(self) -> dict[str, str]:
+        return {"fingerprint": self.fingerprint, "_packed": self._packed}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.fingerprint == other.fingerprint

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from whoosh.fields import ID, STORED, FieldType, Schema
+from whoosh.searching import Searcher
 
 from whoosh_ko import ConceptFilter, ConceptModel, KoreanAnalyzer, KoreanModel, KoreanText, UserDictionary
 
@@ -18,18 +19,21 @@ _HEADING_COPIES = 2
 
 
 def body_field(
-    user_dictionary: UserDictionary | None = None, model: KoreanModel | None = None, concepts: ConceptModel | None = None
+    user_dictionary: UserDictionary | None = None,
+    model: KoreanModel | None = None,
+    concepts: ConceptModel | None = None,
 ) -> KoreanText:
     analyzer = KoreanAnalyzer(user_dictionary=user_dictionary, model=model)
     return KoreanText(analyzer | ConceptFilter(concepts) if concepts else analyzer, stored=True)
 
 
 def make_schema(body: FieldType) -> Schema:
-    return Schema(id=ID(stored=True), file=ID(stored=True), layout=STORED, body=body)
+    """Ids are the user's and may repeat. Keys do not."""
+    return Schema(id=ID(stored=True), key=ID(stored=True), file=ID(stored=True), layout=STORED, body=body)
 
 
 def file_term(path: str) -> str:
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:24]
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
 
 
 def as_fields(document: Document, path: str = "", number: int = 0) -> dict[str, Any]:
@@ -37,17 +41,17 @@ def as_fields(document: Document, path: str = "", number: int = 0) -> dict[str, 
     unseen = [document.text[start:end] for start, end in document.headings] * _HEADING_COPIES
     if path and number == 0 and (name := file_title(document.path)) != document.title:
         unseen.append(name)
-    layout = number, len(document.title), len(document.text), document.path, document.headings, document.pages
+    layout = len(document.title), len(document.text), document.path, document.headings, document.pages
+    file = file_term(path)
     body = PARAGRAPH_BREAK.join([document.title, document.text, *unseen])
-    return {"id": document.id, "file": file_term(path), "layout": layout, BODY: body}
+    return {"id": document.id, "key": f"{file}-{number}", "file": file, "layout": layout, BODY: body}
 
 
 def as_document(stored: Mapping[str, Any]) -> Document:
-    _, title_length, text_length, *rest = stored["layout"]
+    title_length, text_length, *rest = stored["layout"]
     start = title_length + len(PARAGRAPH_BREAK)
     return Document(stored["id"], stored[BODY][:title_length], stored[BODY][start : start + text_length], *rest)
 
 
-def key_of(stored: Mapping[str, Any]) -> str:
-    """Tells apart documents that share an id."""
-    return f"{stored['file']}-{stored['layout'][0]}"
+def find_document(searcher: Searcher, key: str) -> int | None:
+    return next(iter(searcher.document_numbers(key=key)), None)

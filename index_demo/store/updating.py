@@ -20,7 +20,6 @@ from .changes import Changes, read_changes
 from .schema import BODY, as_document, as_fields, file_term, make_schema
 
 
-
 class Outcome(NamedTuple):
     found: Found
     changes: Changes

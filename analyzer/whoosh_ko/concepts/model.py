@@ -54,9 +54,16 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
             raise ValueError("`dimensions` must be positive, and `topics` between 1 and 10,000")
         with needs_extra("concepts", "fitting concepts"):
             from .fitting import fit
-        options: dict[str, Any] = {"user_dictionary": UserDictionary.of(user_dictionary), "model": KoreanModel.of(model)}
-        fitted = fit(_term_lists(KoreanChain(KoreanAnalyzer(**options)), texts), method, weighting, dimensions, topics, seed)
-        return cls.from_bytes(storage.dump(fitted, {name: value.to_bytes() for name, value in options.items() if value}))
+        options: dict[str, Any] = {
+            "user_dictionary": UserDictionary.of(user_dictionary),
+            "model": KoreanModel.of(model),
+        }
+        fitted = fit(
+            _term_lists(KoreanChain(KoreanAnalyzer(**options)), texts), method, weighting, dimensions, topics, seed
+        )
+        return cls.from_bytes(
+            storage.dump(fitted, {name: value.to_bytes() for name, value in options.items() if value})
+        )
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "ConceptModel":

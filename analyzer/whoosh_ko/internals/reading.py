@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import struct
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,6 +14,8 @@ from whoosh.util.numeric import byte_to_length
 
 # A length of 0 is no length: Whoosh scores it as 1.
 _LENGTH_OF_BYTE = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
+_SIZES = struct.Struct("!ii").unpack_from
+_COUNT = struct.Struct("!5xI").unpack_from  # after a term's flags and weight
 _MAGIC_SIZE = len(whoosh3.WHOOSH3_HEADER_MAGIC)
 
 
@@ -50,6 +53,22 @@ def read_values(reader: SegmentReader, field: str, term: bytes, documents: np.nd
             wanted = documents[done : documents.searchsorted(last, "right")]
             yield from map(values.__getitem__, np.cumsum(gaps).searchsorted(wanted).tolist())
             done += len(wanted)
+
+
+def read_document_counts(reader: IndexReader, field: str, first: str) -> dict[str, int]:
+    """How many documents of a segment hold each term from `first` on. Whoosh's own way is ten times slower."""
+    if not has_blocks(reader):
+        terms = (term.decode() for term in reader.lexicon(field)) if field in reader.indexed_field_names() else ()
+        return {term: reader.doc_frequency(field, term) for term in terms if term >= first}
+    table, prefix = reader._terms._tindex, reader._terms._keycoder(field, b"")
+    start, end = (table.closest_key_pos(prefix + key) or table.endofdata for key in (first.encode(), b"\xff"))
+    data, counts, place = bytes(table.dbfile.get(start, end - start)), {}, 0
+    while place < len(data):
+        key_size, value_size = _SIZES(data, place)
+        value = place + 8 + key_size
+        counts[data[place + 8 + len(prefix) : value].decode()] = _COUNT(data, value)[0]
+        place = value + value_size
+    return counts
 
 
 def read_lengths(reader: SegmentReader, field: str) -> np.ndarray:

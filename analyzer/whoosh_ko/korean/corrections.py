@@ -2,24 +2,26 @@
 
 import numpy as np
 
-from .network import LETTERS_BEFORE
+from .network import LETTERS_BEFORE, WINDOW, Network
 
 GAPS_AN_NGRAM = 4
 # Small enough that the weights at one letter add up within a byte.
 WEIGHT_UNIT, LARGEST_WEIGHT = 0.1, 31
 
 
-def starting_rows(ngram_rows: np.ndarray, letters: int) -> np.ndarray:
-    """Out of the network's rows, those of the n-grams that start at each letter."""
-    return ngram_rows[:, LETTERS_BEFORE : LETTERS_BEFORE + letters]
-
-
-def gap_sums(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """For the gap before each letter, the weights of all the n-grams that reach it."""
-    count = rows.shape[1]
-    by_start = np.zeros((count + GAPS_AN_NGRAM - 1, GAPS_AN_NGRAM), weights.dtype)
-    np.add.reduce(weights.take(rows, axis=0), 0, weights.dtype, by_start[GAPS_AN_NGRAM - 1 :])
-    # Weight k of the n-gram that starts k letters before the gap.
-    row, item = by_start.strides
-    diagonals = np.ndarray((GAPS_AN_NGRAM, count), weights.dtype, by_start, (GAPS_AN_NGRAM - 1) * row, (item - row, row))
-    return np.add.reduce(diagonals, 0, np.float32)
+def corrected(network: Network, rows: np.ndarray, weights: np.ndarray) -> Network:
+    """A wider network that adds the weights as it goes, which costs far less than a second look-up would."""
+    table_rows, width = network.embeddings.shape
+    embeddings = np.zeros((table_rows, width + GAPS_AN_NGRAM), np.int8)
+    embeddings[:, :width], embeddings[rows, width:] = network.embeddings, weights
+    # Two more hidden units carry the sum, one for each sign.
+    hidden = np.pad(network.hidden_weights.reshape(WINDOW, width, -1), [(0, 0), (0, GAPS_AN_NGRAM), (0, 2)])
+    for gap in range(GAPS_AN_NGRAM):
+        hidden[LETTERS_BEFORE - gap, width + gap, -2:] = WEIGHT_UNIT, -WEIGHT_UNIT
+    # The score is a new first output. The tagger goes on reading the old ones.
+    outputs = np.pad(network.output_weights, [(0, 2), (1, 0)])
+    outputs[:, 0] = *network.output_weights[:, 0], 1, -1
+    space_weights = np.pad(network.space_weights, [(0, 0), (1, 0)])
+    tag_weights = np.pad(network.tag_weights, [(1, 0), (0, 0)])
+    hidden = hidden.reshape(-1, hidden.shape[-1])
+    return Network(embeddings, hidden, outputs, space_weights, tag_weights, network.tag_limits)

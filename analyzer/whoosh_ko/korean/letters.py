@@ -46,6 +46,11 @@ class Letters:
     def is_spaced_as_written(self) -> bool:
         return self.spaces.tobytes() == self.written_spaces.tobytes()
 
+    @property
+    def spaced_text(self) -> str:
+        codes = np.insert(scripts.code_points(self.text), self.spaces[:-1].nonzero()[0], ord(" "))
+        return str(codes.data, "utf-32", "replace").replace("\0", " ")
+
     def forget_spaces(self) -> None:
         """Drops the spaces beside Hangul, which are a matter of taste."""
         is_hangul = self.scripts == scripts.HANGUL

@@ -14,6 +14,7 @@ import numpy as np
 
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 
+from .corrections import corrected
 from .dictionary_format import Entry
 from .hanja import HanjaReadings
 from .learned_words import LearnedWords, as_nouns
@@ -46,11 +47,11 @@ class Model:
         self.folder, self.base = folder, self
         self.learned_words: LearnedWords | None = None
 
-    def with_learned(self, corrections: np.ndarray | None, entries: Mapping[str, Entry]) -> "Model":
+    def with_learned(self, rows: np.ndarray, weights: np.ndarray, entries: Mapping[str, Entry]) -> "Model":
         model = copy.copy(self)
-        # Corrections that were learned for a table of another size would land on other n-grams.
-        if corrections is not None and len(corrections) == len(self.network.embeddings):
-            model.spacer = replace(self.spacer, corrections=corrections)
+        if len(rows):
+            model.network = corrected(self.network, rows, weights)
+            model.spacer = replace(self.spacer, network=model.network)
         if entries:
             model.nouns = self.nouns.with_learned(as_nouns(entries))
             model.noun_parts = lru_cache(maxsize=1 << 17)(model.nouns.parts)

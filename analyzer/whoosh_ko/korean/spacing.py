@@ -10,8 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from . import scripts, lattice
-from .corrections import WEIGHT_UNIT, gap_sums, starting_rows
+from . import lattice, scripts
 from .letters import Letters
 from .network import Context, Network, pair_rows
 
@@ -96,15 +95,11 @@ _ONES = np.ones(1 << 17, np.float32)
 class Spacer:
     pair_scores: np.ndarray
     network: Network
-    corrections: np.ndarray | None = None
 
     def correct(self, letters: Letters) -> None:
         context = letters.context = self.network.read(letters.symbols)
         kinds = gap_kinds(letters)
         scores = context.outputs[:, 0]
-        if self.corrections is not None:
-            # Not in place: the tagger reads the network's own scores.
-            scores = scores + gap_sums(self.corrections, starting_rows(context.ngram_rows, len(scores))) * WEIGHT_UNIT
         cells = _cells(scores, kinds)
         verdicts = bytearray()
         unsure: dict[int, float] = {}

@@ -58,7 +58,10 @@ def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, model: 
         parts = entry.becomes[:1] or entry.parts or (word,)
         edges = [first, after] if len(parts) == 1 else [*accumulate(map(len, parts), initial=first)]
         at = bisect_left(words.firsts, first)
-        words.terms[at:at], words.tags[at:at] = parts, [tags.USER_WORD if entry.equals or entry.becomes else tag] * len(parts)
+        words.terms[at:at], words.tags[at:at] = (
+            parts,
+            [tags.USER_WORD if entry.equals or entry.becomes else tag] * len(parts),
+        )
         words.firsts[at:at], words.afters[at:at] = edges[:-1], edges[1:]
         whole = entry.becomes or (word,)
         extras += [Extra(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
@@ -69,8 +72,9 @@ def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, model: 
     return extras
 
 
-
-def _longest_matches(found: Iterable[tuple[int, str, Entry]], words: Words, model: "Model") -> Iterator[tuple[int, str, Entry]]:
+def _longest_matches(
+    found: Iterable[tuple[int, str, Entry]], words: Words, model: "Model"
+) -> Iterator[tuple[int, str, Entry]]:
     taken = bytearray(len(words.sounds))
     for first, word, entry in sorted(found, key=lambda match: (-len(match[1]), match[:2])):
         after = first + len(word)

@@ -41,7 +41,7 @@ class Learned:
     spacing: LearnedSpacing
     examples: list[tuple[str, str]]  # held-back words, spaced by the base model and by this one
     notes: list[str]  # where and why the base model's behaviour was kept
-    _base: Model
+    base: Model
 
     @property
     def is_empty(self) -> bool:
@@ -75,7 +75,7 @@ class Learned:
         write_whole(path / WORDS_FILE, _as_file(self._lines()))
 
     def _packed_spacing(self) -> bytes:
-        return pack_spacing(self._base, *self.spacing[:2], _digest(_as_file(self._lines())))
+        return pack_spacing(self.base, *self.spacing[:2], _digest(_as_file(self._lines())))
 
     def _lines(self) -> Iterator[str]:
         yield "# A user dictionary: edit it freely. After each entry is how often the text has it."
@@ -91,7 +91,10 @@ def check_replaceable(folder: Path) -> None:
     if not (folder / SPACING_FILE).is_file():
         raise InputError(f"{folder}: exists and is not a learned model; name a new or empty folder")
     words = folder / WORDS_FILE
-    if words.exists() and _digest(words.read_bytes()) != unpack_spacing((folder / SPACING_FILE).read_bytes())[0]["words"]:
+    if (
+        words.exists()
+        and _digest(words.read_bytes()) != unpack_spacing((folder / SPACING_FILE).read_bytes())[0]["words"]
+    ):
         raise InputError(f"{words}: has been edited, and would be lost; name another folder, or move the file away")
 
 
@@ -117,7 +120,7 @@ def learn(texts: Iterable[str], *, model: ModelSource | None = None, progress: P
         learned.notes.append("There is too little text to learn spacing from, so it stays as it was.")
     elif not len(spacing.rows):
         learned.notes.append("Learned spacing was no better on held-back text, so it stays as it was.")
-    respaced = KoreanModel.from_parts(pack_spacing(base, *learned.spacing[:2]), UserDictionary([])).content
+    respaced = base.with_learned(*learned.spacing[:2], {})
     learned.examples = _examples(held_back, base, respaced) if len(learned.spacing.rows) else []
 
     words, learned.compounds = mine(count_words(_reported(_packed(passages), report), respaced), respaced)

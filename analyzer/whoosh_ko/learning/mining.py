@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from ..korean.model import Model
 from ..korean.nouns import COMMON_LEVEL, SHORTEST_PART, cover_with_nouns
+from ..korean.particles import CASES, tail_kind
 from ..korean.tags import NOUN
 from .lookalikes import Piece, is_grammar, pieces_of
-from .particles import CASES, tail_kind
 from .word_counts import WordCounts
 
 FEWEST_USES = 4
 _LONGEST_WORD = 12
 _UNTAGGED_TRUST = 0.6
-_MOST_ENTRIES = 30_000  # of each kind
+_MOST_ENTRIES = 15_000  # of each kind
 
 
 class NewWord(NamedTuple):
@@ -129,12 +129,16 @@ def _nouns(counts: WordCounts, model: Model) -> dict[str, _Noun]:
         score = log(uses) * (0.1 + min(evidence.entropy, 2)) * (0.1 + purity) * (0.1 + min(len(kinds), 4))
         if tagged >= max(FEWEST_USES, evidence.as_noun / 2):
             # It may be a piece that the tagger cuts from a longer word: 메시 from 메시지, or 샬링 from 마샬링.
-            is_piece = (tagged < evidence.uses / 5 and len(kinds) < 3) or (not evidence.uses and len(word) == SHORTEST_PART)
+            is_piece = (tagged < evidence.uses / 5 and len(kinds) < 3) or (
+                not evidence.uses and len(word) == SHORTEST_PART
+            )
             if not is_piece:
                 found[word] = _Noun(score, uses, [])
         elif purity >= 0.7 and evidence.entropy > 1 and len(kinds & CASES) >= 2 and "object" in kinds:
             pieces = pieces_of(word, model)
-            if not is_grammar(word, pieces, model) and ("subject" in kinds or not _ends_in_particle(word, prefixes, model)):
+            if not is_grammar(word, pieces, model) and (
+                "subject" in kinds or not _ends_in_particle(word, prefixes, model)
+            ):
                 found[word] = _Noun(score * _UNTAGGED_TRUST, uses, pieces)
     return found
 

@@ -57,4 +57,6 @@ def learn_spacing(
     weights = np.rint(best.weights / WEIGHT_UNIT).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT).astype(np.int8)
     is_used = weights.any(axis=1)
     shares = np.bincount(text.writers, minlength=len(best.rates)) / len(text.writers)
-    return LearnedSpacing(em.ngrams[is_used], weights[is_used], objectives, best_gain, *(shares @ best.rates)[:2].tolist())
+    return LearnedSpacing(
+        em.ngrams[is_used], weights[is_used], objectives, best_gain, *(shares @ best.rates)[:2].tolist()
+    )

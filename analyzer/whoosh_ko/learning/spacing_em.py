@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..korean import lattice, spacing
-from ..korean.corrections import GAPS_AN_NGRAM, gap_sums
+from ..korean.corrections import GAPS_AN_NGRAM
+from ..korean.network import ngram_rows
 from .spacing_text import LANE, SpacingText
 
 _LANES_AT_A_TIME = 1024
@@ -44,7 +45,7 @@ def expect(text: SpacingText, parameters: Parameters) -> Expectation:
     for start in range(0, len(text.scores), _LANES_AT_A_TIME * LANE):
         some = slice(start, start + _LANES_AT_A_TIME * LANE)
         kinds, writers = text.kinds[some], text.writers[some]
-        scores = (text.scores[some] + gap_sums(parameters.weights, text.rows[:, some])).clip(-_SURE, _SURE)
+        scores = (text.scores[some] + _gap_sums(parameters.weights, text.rows[:, some])).clip(-_SURE, _SURE)
         scores = np.where(kinds < spacing.INSERTABLE, np.where(kinds, _SURE, -_SURE), scores).astype(np.float32)
         joined = if_joined[writers, kinds]
         pairs = text.pair_scores.take(_lanes(text.pair_rows[some])[:-2], axis=0)
@@ -58,7 +59,9 @@ def expect(text: SpacingText, parameters: Parameters) -> Expectation:
 
 class SpacingEM:
     def __init__(self, text: SpacingText, table_rows: int) -> None:
-        uses = sum(np.bincount(rows, minlength=table_rows) for rows in text.rows[1:])
+        uses = np.bincount(text.rows.ravel(), minlength=table_rows)
+        # A single syllable is shared with all other Korean, and may have the same row as a longer n-gram.
+        uses[ngram_rows(np.arange(1 << 16, dtype=np.uint16), table_rows, (1 << 16) + 4)[0]] = 0
         # The first row stands for every n-gram without weights.
         self.ngrams = np.append(0, np.flatnonzero(uses >= _FEWEST_USES))
         self._numbers = np.zeros(table_rows, np.int32)
@@ -66,9 +69,7 @@ class SpacingEM:
         self._text = self.renumbered(text)
 
     def renumbered(self, text: SpacingText) -> SpacingText:
-        rows = self._numbers.take(text.rows)
-        rows[0] = 0  # A single syllable is shared with all other Korean, which the base model knows better.
-        return text._replace(rows=rows)
+        return text._replace(rows=self._numbers.take(text.rows))
 
     def rounds(self) -> Iterator[tuple[Parameters, float]]:
         """The base model, and then better and better parameters, each with its objective."""
@@ -102,7 +103,7 @@ class SpacingEM:
         """Sums a value of each gap over the gaps that each weight reaches."""
         totals = np.zeros((GAPS_AN_NGRAM, len(self.ngrams)), np.float32)
         exact = values.astype(np.float64)
-        for size, rows in enumerate(self._text.rows[1:], 2):
+        for size, rows in enumerate(self._text.rows, 2):
             places = rows.astype(np.intp)
             for gap in range(min(size + 1, GAPS_AN_NGRAM)):
                 totals[gap] += np.bincount(places[: len(places) - gap], exact[gap:], len(self.ngrams))
@@ -128,6 +129,15 @@ def _log_chances_of_writing(rates: np.ndarray) -> np.ndarray:
     chances[1, :, spacing.INSERTABLE], chances[1, :, spacing.INSERTABLE + 1] = other_drops, 1 - other_drops
     chances[0, :, spacing.INSERTABLE + 1] = _NEVER
     return np.log(chances, dtype=np.float32)
+
+
+def _gap_sums(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For the gap before each letter, the weights of all the n-grams that reach it."""
+    by_start = weights.take(rows, axis=0).sum(axis=0)
+    sums = by_start[:, 0].copy()
+    for gap in range(1, GAPS_AN_NGRAM):
+        sums[gap:] += by_start[:-gap, gap]
+    return sums
 
 
 def _lanes(values: np.ndarray) -> np.ndarray:

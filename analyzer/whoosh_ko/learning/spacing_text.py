@@ -8,9 +8,8 @@ import numpy as np
 
 from ..korean import tags
 from ..korean.blocks import read_blocks
-from ..korean.corrections import starting_rows
 from ..korean.letters import Letters
-from ..korean.network import Context
+from ..korean.network import LETTERS_BEFORE, Context
 from ..korean.scripts import HANGUL
 from ..korean.spacing import INSERTABLE, LINE_BREAK, PAIR_SCORE_UNIT, Spacer, gap_kinds, writer_likelihoods
 
@@ -22,7 +21,7 @@ _SHARE_ROUNDS = 30
 class SpacingText(NamedTuple):
     """A value for the gap before each letter."""
 
-    rows: np.ndarray  # by n-gram size
+    rows: np.ndarray  # of the n-grams of two, three and four letters that start at the letter
     pair_rows: np.ndarray
     scores: np.ndarray  # the base model's
     kinds: np.ndarray
@@ -34,7 +33,7 @@ def read_spacing_text(texts: Iterable[str], spacer: Spacer) -> SpacingText:
     rows, pair_rows, scores, kinds, line_lengths, likelihoods = [], [], [], [], [], []
     for letters in (letters for text in texts for letters in read_blocks(text)):
         context, count = spacer.network.read(letters.symbols), len(letters.symbols)
-        rows.append(starting_rows(context.ngram_rows, count).astype(np.int32))
+        rows.append(context.ngram_rows[1:, LETTERS_BEFORE : LETTERS_BEFORE + count].astype(np.int32))
         pair_rows.append(spacer.pair_rows(context, np.arange(count)).astype(np.int32))
         scores.append(context.outputs[:, 0].copy())
         kinds.append(gap_kinds(letters))

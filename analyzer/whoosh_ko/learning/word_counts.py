@@ -9,7 +9,6 @@ import numpy as np
 
 from ..korean import scripts
 from ..korean.blocks import read_blocks
-from ..korean.letters import Letters
 from ..korean.model import Model
 from ..korean.tags import NOUN
 from ..korean.words import content_words
@@ -31,7 +30,7 @@ def count_words(texts: Iterable[str], model: Model) -> WordCounts:
     counts = WordCounts()
     for letters in (letters for text in texts for letters in read_blocks(text)):
         model.spacer.correct(letters)
-        counts.spaced.update(_SPACED_WORDS(_with_spaces(letters)))
+        counts.spaced.update(_SPACED_WORDS(letters.spaced_text))
         words = content_words(letters, model)
         terms, firsts, afters = words.terms, np.array(words.firsts, np.intp), np.array(words.afters, np.intp)
         is_noun = (np.array(words.tags) == NOUN) & (afters - firsts > 1)
@@ -43,8 +42,3 @@ def count_words(texts: Iterable[str], model: Model) -> WordCounts:
         for pairs, chosen in ((counts.joined, is_pair & ~is_apart), (counts.apart, is_pair & is_apart)):
             pairs.update(f"{terms[word]} {terms[word + 1]}" for word in chosen.nonzero()[0].tolist())
     return counts
-
-
-def _with_spaces(letters: Letters) -> str:
-    codes = np.insert(scripts.code_points(letters.text), letters.spaces[:-1].nonzero()[0], ord(" "))
-    return str(codes.data, "utf-32-le", "replace")

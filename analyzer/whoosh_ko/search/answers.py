@@ -1,19 +1,31 @@
 """What a search box does with a query: each way of finding documents, in the order that users expect."""
 
+import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple, cast
 
 from whoosh.qparser import OrGroup
-from whoosh.query import Query
+from whoosh.query import NullQuery, Query
 from whoosh.searching import Hit, Searcher
 
 from ..concepts.search import Concepts
 from ..concepts.senses import MOST_CONTEXTS
 from ..errors import InputError
+from ..korean.jamo import standalone
+from ..suggest.completion import completions
+from ..suggest.index_words import IndexWords
+from ..suggest.initials import HAS_CONSONANT, InitialsReader
+from ..suggest.keyboard import switch_keyboard
+from ..suggest.spelling import suggestions
 from .parser import KoreanParser
 from .queries import excludes, positive_words
 
+_HAS_LOOSE_VOWEL = re.compile("[ㅏ-ㅣ]").search
 Match = Literal["all", "some", "related"]
+Reading = Literal["typed", "initials", "keyboard"]
+# Longer text is a question, which is searched only as typed.
+LONGEST_REWRITTEN = 200
 
 
 class Found(NamedTuple):
@@ -26,6 +38,15 @@ class Answer(NamedTuple):
     found: list[Found]
     total: int  # of the documents that have every word or, if none has, any word
     has_more: bool
+    reading: Reading
+    searched_for: str  # the query, or what its keys give in the other keyboard mode
+    suggestion: str | None
+
+
+class Explanation(NamedTuple):
+    spaced: list[str]
+    words: list[str]
+    compounds: list[str]  # and stems
 
 
 class KoreanSearch:
@@ -46,8 +67,16 @@ class KoreanSearch:
         if query.error:
             raise InputError(str(query.error))
         wanted = offset + limit + 1
+        reading, searched_for, suggestion = cast(Reading, "typed"), text, None
         found, total = self._with_every_word(text, query, wanted)
-        for match, wider in self._wider_queries(text, query, bool(total)) if len(found) < wanted else ():
+        if not total and len(text) <= LONGEST_REWRITTEN:
+            for other in self._other_readings(text):
+                found, total = self._with_every_word(*other[1:], wanted)
+                if total:
+                    reading, searched_for, query = other
+                    break
+            suggestion = searched_for if reading == "keyboard" else next(iter(self.suggest(text, 1)), None)
+        for match, wider in self._wider_queries(searched_for, query, bool(total)) if len(found) < wanted else ():
             results = self.searcher.search(wider, limit=wanted - len(found))
             found += [Found(hit, match) for hit in results]
             total = total or (len(results) if match == "some" else 0)
@@ -55,7 +84,51 @@ class KoreanSearch:
                 break
         page = found[offset : offset + limit]
         senses = [*dict.fromkeys(one.sense for one in page)]
-        return Answer(sorted(page, key=lambda one: senses.index(one.sense)), total, len(found) >= wanted)
+        page.sort(key=lambda one: senses.index(one.sense))
+        return Answer(page, total, len(found) >= wanted, reading, searched_for, suggestion)
+
+    def complete(self, text: str, limit: int = 10) -> list[str]:
+        """The commonest ways to finish the text, whose last syllable may be half typed."""
+        return completions(self._words, text, limit) if len(text) <= LONGEST_REWRITTEN else []
+
+    def suggest(self, text: str, limit: int = 5) -> list[str]:
+        """What may have been meant, the likeliest first."""
+        return suggestions(self._words, text, limit, self._has_hits) if len(text) <= LONGEST_REWRITTEN else []
+
+    def initials(self, text: str) -> Query:
+        """A query in which a lone consonant stands for any syllable that starts with it."""
+        reader = InitialsReader(self.searcher, self.fieldname, self._words, self._every_word.parse)
+        return reader.query(standalone(text)) if len(text) <= LONGEST_REWRITTEN else NullQuery
+
+    def explain(self, text: str) -> Explanation:
+        """How the parser reads the words that the query asks for."""
+        blocks = [words for run in positive_words(self._every_word.parse(text)) for words in run.reading]
+        return Explanation(
+            [piece for words in blocks for piece in words.letters.spaced_text.split()],
+            [term for words in blocks for term in words.terms],
+            [term for words in blocks for *_, term in sorted(words.stacked)],
+        )
+
+    def prepare(self) -> None:
+        """Reads the index's words now, so that the first completion or suggestion need not."""
+        self._words.prepare()
+
+    @cached_property
+    def _words(self) -> IndexWords:
+        # The words of another model would mislead. Parsing raises then.
+        self._every_word.parse("가")
+        return IndexWords(self.searcher, self.fieldname)
+
+    def _has_hits(self, text: str) -> bool:
+        return any(True for _ in self._every_word.parse(text).docs(self.searcher))
+
+    def _other_readings(self, text: str) -> Iterator[tuple[Reading, str, Query]]:
+        if HAS_CONSONANT(standalone(text)) and not excludes(self._every_word.parse(text)):
+            yield "initials", text, self.initials(text)
+        for switched in dict.fromkeys([switch_keyboard(text, unless=self._has_hits), switch_keyboard(text)]):
+            # Latin words that make no syllables were not typed in the wrong mode.
+            if switched != text and not _HAS_LOOSE_VOWEL(switched):
+                yield "keyboard", switched, self._every_word.parse(switched)
 
     def _with_every_word(self, text: str, query: Query, wanted: int) -> tuple[list[Found], int]:
         runs = [*positive_words(query)]

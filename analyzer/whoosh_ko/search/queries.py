@@ -11,6 +11,7 @@ from whoosh.searching import SearchContext, Searcher
 
 from ..concepts.column import Places
 from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
+from ..korean.words import Words
 from .evaluation import Evaluable, Evaluation
 from .matcher import ArrayMatcher, FieldTerm
 from .postings import NOTHING, Scored
@@ -107,14 +108,20 @@ class KoreanQuery(ArrayQuery):
 class KoreanWords(ArrayQuery):
     """Neighbouring words: `match` decides the hits, and the terms of `ranking` give their scores.
 
-    `meaning` has their vector in each field with concepts. Hits close to it score more.
+    `reading` is the analysis that ranks. `meaning` has their vector in each field with concepts. Hits close to it score more.
     """
 
     def __init__(
-        self, match: Query, ranking: Query, words: list[Term], meaning: Mapping[str, np.ndarray], boost: float = 1.0
+        self,
+        match: Query,
+        ranking: Query,
+        words: list[Term],
+        reading: list[Words],
+        meaning: Mapping[str, np.ndarray],
+        boost: float = 1.0,
     ) -> None:
         self.match, self.ranking, self.boost = match, ranking, boost
-        self.words, self.meaning = words, meaning
+        self.words, self.reading, self.meaning = words, reading, meaning
 
     def _identity(self) -> tuple[object, ...]:
         return self.match, self.ranking
@@ -139,7 +146,7 @@ class KoreanWords(ArrayQuery):
         match, ranking, *words = (
             query.replace(fieldname, oldtext, newtext) for query in (self.match, self.ranking, *self.words)
         )
-        return KoreanWords(match, ranking, words, self.meaning, self.boost)
+        return KoreanWords(match, ranking, words, self.reading, self.meaning, self.boost)
 
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         return evaluation.matching(self.match, among)

@@ -95,7 +95,7 @@ class Reader:
             for term in self.chain.refine(block.terms[word])
             for field in self.fields
         ]
-        return KoreanWords(match, self._ranking(blind, match), words, self._meaning(blind))
+        return KoreanWords(match, self._ranking(blind, match), words, blind, self._meaning(blind))
 
     def _meaning(self, blocks: list[Words]) -> dict[str, np.ndarray]:
         models = {field.name: field.concepts for field in self.fields if field.concepts}

@@ -10,6 +10,7 @@ from whoosh.qparser.taggers import RegexTagger
 from whoosh.query import Query
 
 Filters = list[tuple[Callable[[QueryParser, syntax.GroupNode], syntax.GroupNode], int]]
+_PATTERNS = plugins.WildcardPlugin.WildcardNode, plugins.FuzzyTermPlugin.FuzzinessNode
 
 
 class RunNode(syntax.WordNode):
@@ -56,7 +57,8 @@ class RunsPlugin(plugins.Plugin):
         """Where nothing acts on a group, brackets are punctuation: 경제(經濟)가."""
         brackets = {plugins.GroupPlugin.OpenBracket: "(", plugins.GroupPlugin.CloseBracket: ")"}
         acting = syntax.Operator, syntax.FieldnameNode, plugins.BoostPlugin.BoostNode
-        if not any(isinstance(node, acting) for node in group):
+        # A bracket would become part of a wildcard's text.
+        if not any(isinstance(node, acting + _PATTERNS) for node in group):
             for place, node in enumerate(group):
                 if type(node) in brackets:
                     group[place] = syntax.WordNode(brackets[type(node)]).set_range(node.startchar, node.endchar)

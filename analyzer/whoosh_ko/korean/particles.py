@@ -15,8 +15,14 @@ _TAILS = {
     "means": (f"로[서써]?{_THEN}", f"으로[서써]?{_THEN}"),
     "also": (f"(?:도|만[을이은]?|부터|까지|처럼|보다|마다|조차){_THEN}",) * 2,
     "plural": ("들(?:[이은을의도과만]|에[게서]?[는도]?|로)?",) * 2,
-    "copula": ("(?:이?(?:다|라[고는]?|며|나|란)|였[다던고으]?[가-힣]?|입니다|인데?|예요)", "(?:이(?:다|라[고는]?|며|고|나|란|었[가-힣]+|에요)|입니다|인데?)"),
-    "verb": ("(?:[하되][다는고여어며면지기게도였었][가-힣]*|[한할된될함됨해]|[했됐합됩한된][다습니][가-힣]*|해[서야요도])",) * 2,
+    "copula": (
+        "(?:이?(?:다|라[고는]?|며|나|란)|였[다던고으]?[가-힣]?|입니다|인데?|예요)",
+        "(?:이(?:다|라[고는]?|며|고|나|란|었[가-힣]+|에요)|입니다|인데?)",
+    ),
+    "verb": (
+        "(?:[하되][다는고여어며면지기게도였었][가-힣]*|[한할된될함됨해]|[했됐합됩한된][다습니][가-힣]*|해[서야요도])",
+    )
+    * 2,
 }
 _AFTER = [re.compile("|".join(f"(?P<{kind}>{forms[side]})" for kind, forms in _TAILS.items())) for side in (0, 1)]
 _RIEUL = 8
@@ -26,6 +32,8 @@ CASES = frozenset(["subject", "of", "place", "with", "means", "plural"])
 
 def tail_kind(word: str, tail: str) -> str | None:
     """The kind of particle or ending that `tail` is after this word, if it is one."""
+    if not "가" <= word[-1] <= "힣":
+        return None
     return _kind((ord(word[-1]) - ord("가")) % 28, tail)
 
 

@@ -1,0 +1,111 @@
+"""A django-haystack backend: `"ENGINE": "whoosh_ko.haystack.KoreanEngine"`."""
+
+from typing import Any
+
+from haystack.backends import BaseEngine
+from haystack.backends.whoosh_backend import WhooshHtmlFormatter, WhooshSearchBackend, WhooshSearchQuery
+from haystack.constants import DJANGO_CT, DJANGO_ID
+from haystack.exceptions import SearchBackendError
+from haystack.inputs import Clean
+from whoosh.analysis import StemFilter
+from whoosh.fields import TEXT, Schema
+from whoosh.qparser import FuzzyTermPlugin
+
+from . import KoreanAnalyzer, KoreanHighlighter, KoreanParser, KoreanSearch, KoreanText
+from .chain import KoreanChain
+
+
+class KoreanBackend(WhooshSearchBackend):
+    """Takes the connection options USER_DICTIONARY and MODEL beside Haystack's own."""
+
+    index: Any
+
+    def __init__(self, connection_alias: str, **connection_options: Any) -> None:
+        super().__init__(connection_alias, **connection_options)
+        self._analysis = {name: connection_options.get(name.upper()) for name in ("user_dictionary", "model")}
+        self._is_stale = False
+
+    def build_schema(self, fields: dict[str, Any]) -> tuple[str, Schema]:
+        content_name, stock = super().build_schema(fields)
+        # Haystack's own backend stems English. The stemmer's cache is not safe between threads.
+        default = KoreanAnalyzer(**self._analysis) | StemFilter(cachesize=None)
+        ours = {
+            field.index_fieldname: KoreanText(
+                field.analyzer or default, stored=True, field_boost=field.boost, sortable=True
+            )
+            for field in fields.values()
+            if type(stock[field.index_fieldname]) is TEXT and not hasattr(field, "facet_for")
+            if field.analyzer is None or KoreanChain.of(field.analyzer)
+        }
+        kept = {name: field for name, field in stock.items() if not name.startswith("spell_")}
+        return content_name, Schema(**kept | ours)
+
+    def setup(self) -> None:
+        super().setup()
+        self.parser = KoreanParser(self.content_field_name, self.schema)
+        self.parser.add_plugin(FuzzyTermPlugin)
+        # Haystack opens an index with today's schema, which would hide that it was built with another.
+        built = self.storage.open_index()
+        old = built.schema
+        shared = (name for name, field in self.schema.items() if isinstance(field, KoreanText) and name in old)
+        self._is_stale = bool(built.doc_count()) and any(_analysis(old[n]) != _analysis(self.schema[n]) for n in shared)
+        if self._is_stale:
+            self.index = built
+
+    def update(self, index: Any, iterable: Any, commit: bool = True) -> None:
+        self._check()
+        super().update(index, iterable, commit)
+
+    def search(self, query_string: str, **options: Any) -> dict[str, Any]:
+        self._check()
+        # Whoosh would go through every term to find every document.
+        found = super().search("*:*" if query_string == "*" else query_string, **options)
+        # Haystack leaves the suggestion out where there are no hits, which is where it is wanted.
+        if self.include_spelling and not found["hits"]:
+            found["spelling_suggestion"] = self.create_spelling_suggestion(options.get("spelling_query") or query_string)
+        return found
+
+    def more_like_this(self, model_instance: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
+        self._check()
+        return super().more_like_this(model_instance, *arguments, **options)
+
+    def create_spelling_suggestion(self, query_string: str) -> str | None:
+        with self.index.searcher() as searcher:
+            text = " ".join(str(query_string).replace("(", " ").replace(")", " ").split())
+            return next(iter(KoreanSearch(searcher, self.content_field_name).suggest(text, 1)), None)
+
+    def _process_results(self, raw_page: Any, highlight: bool = False, **options: Any) -> dict[str, Any]:
+        processed = super()._process_results(raw_page, **options)
+        if highlight:
+            name, highlighter = self.content_field_name, KoreanHighlighter(formatter=WhooshHtmlFormatter("em"))
+            hits = {(hit[DJANGO_CT], hit[DJANGO_ID]): hit for hit in raw_page}
+            for result in processed["results"]:
+                hit = hits[f"{result.app_label}.{result.model_name}", result.pk]
+                result.highlighted = {name: [highlighter.highlight_hit(hit, name, hit.get(name, ""))]}
+        return processed
+
+    def _check(self) -> None:
+        if not self.setup_complete or self._is_stale:
+            self.setup()
+        if self._is_stale:
+            raise SearchBackendError(
+                "this index was built with another backend, model or user dictionary; run `manage.py rebuild_index`"
+            )
+
+
+def _analysis(field: Any) -> KoreanChain | None:
+    return KoreanChain.of(field.analyzer) if isinstance(field, KoreanText) else None
+
+
+class KoreanSearchQuery(WhooshSearchQuery):
+    def build_query_fragment(self, field: str, filter_type: str, value: Any) -> str:
+        fragment: str = super().build_query_fragment(field, filter_type, value)
+        # Haystack puts AND between the words, which would keep them from being analysed together.
+        return (
+            fragment.replace(" AND ", " ") if filter_type == "content" and isinstance(value, str | Clean) else fragment
+        )
+
+
+class KoreanEngine(BaseEngine):
+    backend = KoreanBackend
+    query = KoreanSearchQuery

@@ -1,0 +1,63 @@
+"""Did you mean: the nearest queries that the index has words for."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from math import log
+
+from ..korean import jamo
+from ..korean.particles import tail_kind
+from .index_words import IndexWords
+from .keyboard import WORDS
+
+_MOST_WORDS = 10
+_CHOICES_A_WORD = 5
+_LONGEST_TAIL = 3
+# A word in e times as many documents may be this much farther.
+_COUNT_WEIGHT = 0.07
+_TAIL_COST = 0.25
+
+Choice = tuple[float, str]
+
+
+def suggestions(words: IndexWords, text: str, limit: int, has_hits: Callable[[str], bool]) -> list[str]:
+    """Those with hits first. A word that has hits itself is changed only if that gives the query some."""
+    text = jamo.standalone(text)
+    typed = [*islice(WORDS.finditer(text), _MOST_WORDS)]
+    is_known = [next(words.live({match[0].lower()} & words.counts.keys()), None) is not None for match in typed]
+    if all(is_known) and has_hits(text):
+        return []
+    choices = [_choices(words, match[0].lower(), limit) for match in typed]
+    wrong = [n for n, match in enumerate(typed) if choices[n] and not is_known[n] and not has_hits(match[0])]
+
+    def rewritten(changes: dict[int, str]) -> str:
+        result = text
+        for number in sorted(changes, reverse=True):
+            result = result[: typed[number].start()] + changes[number] + result[typed[number].end() :]
+        return result
+
+    best = {number: choices[number][0][1] for number in wrong}
+    found = [
+        (cost - choices[number][0][0] * bool(wrong) + is_known[number], rewritten(best | {number: word}))
+        for number in wrong or range(len(typed))
+        for cost, word in choices[number]
+    ]
+    # A typo may also lie across a space.
+    if 1 < len(typed) <= 3 and "".join(match[0] for match in typed) == (whole := "".join(text.split())):
+        found += [(cost + 1, word) for cost, word in _choices(words, whole.lower(), limit)]
+    ranked = [*dict.fromkeys(query for _, query in sorted(found))][: 3 * max(limit, _CHOICES_A_WORD)]
+    return [*islice(filter(has_hits, ranked), limit)] or (ranked[:limit] if wrong else [])
+
+
+def _choices(words: IndexWords, typed: str, limit: int) -> list[Choice]:
+    """The best other words, each with the particle that was typed."""
+    found = sorted(_near(words, typed))
+    live = ((cost, word + tail) for cost, word, tail in found if word + tail != typed and any(words.live([word])))
+    return [*islice(live, max(limit, _CHOICES_A_WORD))]
+
+
+def _near(words: IndexWords, typed: str) -> Iterator[tuple[float, str, str]]:
+    cuts = [cut for cut in range(max(len(typed) - _LONGEST_TAIL, 2), len(typed)) if tail_kind(typed[:cut], typed[cut:])]
+    for cut in [len(typed), *cuts] if len(jamo.letters(typed)) > 3 else []:
+        tail = typed[cut:]
+        for distance, word in words.near(typed[:cut]):
+            yield distance + _TAIL_COST * bool(tail) - _COUNT_WEIGHT * log(words.counts[word]), word, tail

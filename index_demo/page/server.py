@@ -1,0 +1,41 @@
+"""Serves the page with Waitress."""
+
+import ipaddress
+import logging
+import signal
+import socket
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import waitress
+
+from whoosh_ko import InputError
+
+from .app import LOOPBACK_NAMES, create_app
+
+_MOST_CONNECTIONS = 200
+
+
+def run_server(folder: Path, host: str, port: int, names: Sequence[str], say: Callable[[str], None]) -> None:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot listen on {host}, port {port}: {error}") from None
+    with listener:
+        bound, port = listener.getsockname()[:2]
+        shown = f"[{bound}]" if ":" in bound else bound
+        is_loopback = ipaddress.ip_address(bound).is_loopback
+        allowed = {*LOOPBACK_NAMES, shown, *(name.lower() for name in names)} if is_loopback or names else None
+        app = create_app(folder, allowed)
+        # It warns whenever a request waits for a thread, which is usual here.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        server = waitress.create_server(
+            app, sockets=[listener], connection_limit=_MOST_CONNECTIONS, max_request_body_size=1 << 16, ident=None
+        )
+        # So that `demo --serve` removes its index.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        say(f"Serving on http://{shown}:{port}/ until Ctrl-C.")
+        if not is_loopback:
+            say("Anyone who can reach this address can read every document.")
+        server.run()

@@ -1,0 +1,78 @@
+"""The backend in a real Django project, driven through its manage.py."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+NOTES = [
+    ("수업 안내", "정보 검색을 공부했다 <b>", 2024),
+    ("도서관", "정보검색 교육에서 책을 받았다", 2025),
+    ("회의", "인사 과장이 비밀번호를 바꿨다 searching", 2026),
+]
+QUERIES = {
+    "filter(content='정보검색')": [1, 2],
+    "filter(content='정 보검 색')": [1, 2],
+    "filter(content='책')": [2],
+    "filter(content='사과')": [],
+    "filter(content='searches')": [3],
+    "filter(content='비밀번호는?')": [3],
+    "filter(content='정보').exclude(content='교육')": [1],
+    "filter(content='정보', year__gte=2025)": [2],
+    "filter(content='책').filter_or(title='회의')": [2, 3],
+    "filter(title='수업안내')": [1],
+    "filter(title__exact='수업 안내')": [1],
+    "filter(title__in=['회의', '도서관'])": [2, 3],
+    "filter(content__startswith='비밀')": [3],
+    "filter(content__contains='밀번')": [3],
+    "filter(content__fuzzy='searxh')": [3],
+    "auto_query('비밀 번호')": [3],
+    "auto_query('정보검색 -교육')": [1],
+    "auto_query('\"검색 공부\"')": [1],
+    "all()": [1, 2, 3],
+}
+
+
+@pytest.fixture
+def manage(tmp_path):
+    def run(*arguments, **connection):
+        command = [sys.executable, Path(__file__).parent / "django_site/manage.py", *arguments, "-v", "0"]
+        environment = os.environ | {"CONNECTION": json.dumps(connection)}
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+
+    run("migrate", "--run-syncdb")
+    evaluate(run, f"[Note.objects.create(title=t, body=b, year=y).pk for t, b, y in {NOTES!r}]")
+    return run
+
+
+def evaluate(manage, expression, **connection):
+    imports = "import json; from haystack.query import SearchQuerySet as S; from notes.models import Note"
+    result = manage("shell", "-c", f"exec({f'{imports}; print(json.dumps({expression}))'!r}, {{}})", **connection)
+    return json.loads(result.stdout) if result.returncode == 0 else result.stderr
+
+
+def test_korean_queries_highlights_and_the_rest_of_haystack(manage):
+    checks = {f"sorted(int(hit.pk) for hit in S().{query})": wanted for query, wanted in QUERIES.items()} | {
+        "S().filter(content='정보검색 공부').highlight()[0].highlighted": {
+            "text": ["<em>정보 검색</em>을 <em>공부</em>했다 &lt;b&gt;"]
+        },
+        "[hit.title for hit in S().order_by('-title')]": ["회의", "수업 안내", "도서관"],
+        "S().auto_query('비밀번효').spelling_suggestion()": "비밀번호",
+        "[hit.pk for hit in S().more_like_this(Note.objects.get(pk=1))]": ["2"],
+        "Note.objects.get(pk=2).delete() and S().filter(content='정보').count()": 1,
+    }
+    answers = evaluate(manage, f"[{', '.join(checks)}]")
+    assert isinstance(answers, list), answers
+    assert dict(zip(checks, answers, strict=True)) == checks
+
+
+def test_an_index_of_another_analysis_is_refused_until_it_is_rebuilt(manage):
+    synonyms, count = {"USER_DICTIONARY": ["비밀번호, 암호"]}, "S().filter(content='암호').count()"
+    assert "run `manage.py rebuild_index`" in evaluate(manage, count, **synonyms)
+    assert manage("rebuild_index", "--noinput", **synonyms).returncode == 0
+    assert evaluate(manage, count, **synonyms) == 1
+    manage("rebuild_index", "--noinput", ENGINE="haystack.backends.whoosh_backend.WhooshEngine")
+    assert "run `manage.py rebuild_index`" in evaluate(manage, count)

@@ -1,0 +1,96 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from helpers import assert_fails, write_records
+
+from whoosh_ko.demo.page.app import create_app
+from whoosh_ko.demo.showcase import MEANINGS, SAMPLE
+
+
+@pytest.fixture
+def app(run):
+    run("index", "ix", SAMPLE, MEANINGS, "--concepts")
+    return create_app(Path("ix").resolve())
+
+
+@pytest.fixture
+def get(app):
+    return lambda name, **options: app.test_client().get(f"/api/{name}", query_string=options)
+
+
+def test_a_search_has_its_hits_and_its_reading(get):
+    answer = get("search", q="wjdqhrjatordmf").json
+    assert (answer["searched_for"], answer["total"]) == ("정보검색을", 3)
+    assert answer["analysis"] == {"spaced": ["정보", "검색을"], "words": ["정보", "검색"], "compounds": ["정보검색"]}
+    assert get("search", q="피지").json["analysis"]["words"] == ["피지"]
+    assert get("complete", q="정복").json == {"completions": ["정보검색"]}
+
+
+def test_a_document_comes_with_marks_and_similar_ones(get):
+    [hit] = get("search", q="진흙", limit=1).json["hits"]
+    document = get("document", key=hit["key"], q="진흙").json
+    assert [paragraph["highlights"] for paragraph in document["paragraphs"]] == [[[0, 2]]]
+    assert document["similar"] and hit["id"] not in [other["id"] for other in document["similar"]]
+
+
+def test_a_long_document_comes_in_parts(run, get):
+    lines = [f"{number}번째 줄에는 우산이 있다." for number in range(4000)]
+    run("index", "ix", write_records([{"title": "긴글", "text": "\n\n".join(lines)}]))
+    [hit] = get("search", q="3999번째", limit=1).json["hits"]
+    assert get("document", key=hit["key"], at=hit["start"]).json["paragraphs"][-1]["text"] == lines[-1]
+    seen, at = [], 0
+    while at is not None:
+        part = get("document", key=hit["key"], at=at).json
+        seen, at = [*seen, [paragraph["text"] for paragraph in part["paragraphs"]]], part["next"]
+    assert len(seen) > 1 and [text for part in seen for text in part] == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "status", "cause"),
+    [
+        ("search", {"q": "가" * 1001}, 400, "longer than 1,000"),
+        ("complete", {"q": "가" * 1001}, 400, "longer than 1,000"),
+        ("search", {"q": "(가 OR " * 60 + "나" + ")" * 60}, 400, "nested"),
+        ("search", {"q": "가", "page": 0}, 400, "`page`"),
+        ("search", {"q": "가", "limit": "many"}, 400, "`limit`"),
+        ("document", {"key": "../_MAIN_1.toc"}, 404, "no document"),
+        ("nothing", {}, 404, "not found"),
+    ],
+)
+def test_bad_requests_get_their_cause(get, name, options, status, cause):
+    response = get(name, **options)
+    assert response.status_code == status and cause in response.json["error"]
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("localhost:8000", 200), ("[::1]:80", 200), ("[::1]", 200), ("other.test", 403), ("localhost.other.test:80", 403)],
+)
+def test_a_foreign_host_header_is_refused(app, host, status):
+    assert app.test_client().get("/api/search?q=a", headers={"Host": host}).status_code == status
+
+
+@pytest.mark.parametrize("path", ["/static/../app.py", "/static/%2e%2e/app.py", "/whoosh-ko.json", "/records.jsonl"])
+def test_no_file_is_served_but_the_pages_own(app, path):
+    assert app.test_client().get(path).status_code == 404
+
+
+def test_commits_show_up_while_clients_keep_asking(run, get):
+    with ThreadPoolExecutor(8) as pool:
+        statuses = pool.map(lambda text: get("search", q=text).status_code, ["피지", "ㅈㅂ", "김치찌게"] * 60)
+        run("index", "ix", write_records([{"text": "쀼루퐁"}]), "-j", 1)
+        assert set(statuses) == {200}
+    assert get("search", q="쀼루퐁").json["total"] == 1 and get("complete", q="쀼").json["completions"]
+
+
+def test_an_index_that_goes_away_and_comes_back(run, get):
+    shutil.rmtree("ix")
+    assert get("search", q="우산").status_code == 503
+    run("index", "ix", write_records([{"text": "우산"}]))
+    assert get("search", q="우산").json["total"] == 1
+
+
+def test_serve_names_what_is_wrong(run):
+    assert_fails(run("serve", "nowhere", "--port", 0), "no index here")
