@@ -124,14 +124,14 @@ def ranking(data: Path, _bases: Path) -> Rows:
 
 def speed(data: Path, _bases: Path) -> Rows:
     with TemporaryDirectory() as scratch:
-        corpus = paragraphs(data, 205_000)
+        corpus = paragraphs(data, 222_000)
         source, folder = Path(scratch, "corpus.txt"), Path(scratch, "model")
         source.write_text("\n".join(corpus[2000:]), "utf-8")
-        report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]))"
-        command = f"{report}; from whoosh_ko.demo.cli import main; main()"
+        command = "from whoosh_ko.demo.cli import main; main(standalone_mode=False); "
+        command += "print(open('/proc/self/status').read())"
         start = time.perf_counter()
         run = subprocess.run([sys.executable, "-c", command, "learn", source, "--out", folder], capture_output=True)
-        seconds, peak = time.perf_counter() - start, int(run.stdout.split()[-1]) / 1024
+        seconds, peak = time.perf_counter() - start, int(run.stdout.split(b"VmHWM:")[1].split()[0]) / 1024
         size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
         yield [
             f"Learning {source.stat().st_size / 1e6:.0f} MB",

@@ -46,6 +46,16 @@ def _listed(found: Found, highlighter: KoreanHighlighter) -> Listed:
     is_long = len(document.text) > 2000
     is_explained = is_related or (is_long and highlighter.matches(hit, BODY, document.title))
     passage = best_passage(hit, document.text, highlighter, look_everywhere=not is_explained)
-    names = document.id, hit["key"], hit.score, document.title, document.path
-    place = document.page_at(passage.start), document.heading_at(passage.start)
-    return Listed(*names, *place, *passage, found.match == "all", is_related, found.sense)
+    return Listed(
+        id=document.id,
+        key=hit["key"],
+        score=hit.score,
+        title=document.title,
+        path=document.path,
+        page=document.page_at(passage.start),
+        heading=document.heading_at(passage.start),
+        **passage._asdict(),
+        all_words=found.match == "all",
+        related=is_related,
+        sense=found.sense,
+    )

@@ -1,6 +1,8 @@
 import pytest
 from helpers import SENTENCES, found, highlighted, index_of
 from whoosh.analysis import StandardAnalyzer
+from whoosh.fields import Schema
+from whoosh.filedb.filestore import RamStorage
 from whoosh.highlight import Highlighter, PinpointFragmenter
 from whoosh.qparser import QueryParser
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from whoosh.analysis import CompositeAnalyzer, Filter, Token, Tokenizer
+from whoosh.analysis import Filter, Token, Tokenizer
+from whoosh.analysis.analyzers import CompositeAnalyzer
 
 from .errors import ModelMismatchError
 from .gather import transform_plain

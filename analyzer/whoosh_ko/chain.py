@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import Any
 
-from whoosh.analysis import Analyzer, CompositeAnalyzer, Token
+from whoosh.analysis import Token
+from whoosh.analysis.analyzers import Analyzer, CompositeAnalyzer
 
 from .analysis import KoreanTokenizer, ModelFilter
 from .concepts.filter import ConceptFilter

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from whoosh.analysis import Analyzer, Token
+from whoosh.analysis import Token
+from whoosh.analysis.analyzers import Analyzer
 from whoosh.columns import Column
 from whoosh.fields import TEXT
 from whoosh.formats import Characters, Format, Positions

@@ -62,7 +62,9 @@ class KoreanBackend(WhooshSearchBackend):
         found = super().search("*:*" if query_string == "*" else query_string, **options)
         # Haystack leaves the suggestion out where there are no hits, which is where it is wanted.
         if self.include_spelling and not found["hits"]:
-            found["spelling_suggestion"] = self.create_spelling_suggestion(options.get("spelling_query") or query_string)
+            found["spelling_suggestion"] = self.create_spelling_suggestion(
+                options.get("spelling_query") or query_string
+            )
         return found
 
     def more_like_this(self, model_instance: Any, *arguments: Any, **options: Any) -> dict[str, Any]:

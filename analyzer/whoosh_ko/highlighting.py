@@ -28,8 +28,15 @@ class KoreanHighlighter(Highlighter):
     """Use it as `results.highlighter = KoreanHighlighter()`. It takes a stock `formatter`, `scorer` and `order`."""
 
     def highlight_hit(
-        self, hitobj: Hit, fieldname: str, text: str | None = None, top: int = 3, minscore: float = 1
+        self,
+        hitobj: Hit,
+        fieldname: str,
+        text: str | None = None,
+        top: int = 3,
+        minscore: float = 1,
+        **_options: object,
     ) -> str:
+        """The forks of Whoosh pass further options, which do not apply."""
         text = hitobj[fieldname] if text is None else text
         parts = fragments(text, self.matches(hitobj, fieldname, text))
         return self.formatter.format(top_fragments(parts, top, self.scorer, self.order, minscore=minscore))

@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from whoosh.analysis import CompositeAnalyzer
+from whoosh.analysis.analyzers import CompositeAnalyzer
 from whoosh.fields import Schema
 from whoosh.index import Index
 

@@ -58,7 +58,9 @@ def read_documents(path: Path, options: ReadOptions | None = None) -> Iterator[D
                 raise source.error(f"an id is longer than {LONGEST_ID} characters")
             identifier = f"{shown}#{document.id[1:]}" if document.id.startswith(UNNAMED) else document.id or shown
             title = document.title or ("" if document.id else file_title(shown))
-            yield Document(*map(_storable, (identifier, title, document.text)), shown, *document[4:])
+            yield document._replace(
+                id=_storable(identifier), title=_storable(title), text=_storable(document.text), path=shown
+            )
     except (InputError, MissingExtraError, PermissionError):
         raise
     except Exception as error:  # Each library passes on whatever its decoders raise.

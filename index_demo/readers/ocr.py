@@ -72,7 +72,8 @@ class _Hocr(HTMLParser):
             self._end_word()
             self._line += "ocrx_word" not in classes
             # Some engines put a line's text right in the line.
-            self._open = Word("", *map(int, box.groups()), int(confidence[1]) if confidence else 100)
+            left, top, right, bottom = map(int, box.groups())
+            self._open = Word("", left, top, right, bottom, int(confidence[1]) if confidence else 100)
 
     def handle_data(self, data: str) -> None:
         if self._open:

@@ -78,7 +78,7 @@ def _write(
     new, notes = reanalysed(old, wishes, texts, progress)
     keeps = reader.doc_count() - len(outdated)
     total = sum(spool.counts.values())
-    documents = (as_fields(document, path, number) for path, number, document in spool)
+    documents: Iterator[dict[str, Any]] = (as_fields(document, path, number) for path, number, document in spool)
     # Whoosh keeps deleted documents on disk, and counts them in every score.
     is_wasteful = reader.doc_count_all() - keeps > keeps / 2
     if starts_over := new != old or wishes.rebuild or is_wasteful:

@@ -126,7 +126,7 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
         return fitted, KoreanChain(KoreanAnalyzer(**{name: kinds[name].from_bytes(options[name]) for name in options}))
 
 
-def _term_lists(chain: KoreanChain, texts: Iterable[Text]) -> Iterator[Sequence[str]]:
+def _term_lists(chain: KoreanChain, texts: Iterable[Any]) -> Iterator[Sequence[str]]:
     for kind, run in groupby(texts, type):
         if not issubclass(kind, str | list | tuple):
             raise TypeError(f"expected a text or a list of terms, not {kind.__name__}")

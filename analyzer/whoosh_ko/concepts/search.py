@@ -86,7 +86,7 @@ class Concepts:
     def near_query(self, query: Query) -> Query:
         """`near` for the words that a parsed query asks for."""
         totals = [words.meaning[self.fieldname] for words in positive_words(query) if self.fieldname in words.meaning]
-        return self._near(unit(sum(totals))) if totals else KoreanQuery(NullQuery)
+        return self._near(unit(np.sum(totals, axis=0))) if totals else KoreanQuery(NullQuery)
 
     def more_like(self, docnum: int, limit: int | None = 10, **options: object) -> Results:
         """The documents nearest to this one."""

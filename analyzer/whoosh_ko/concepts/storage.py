@@ -34,6 +34,6 @@ def dump(fitted: Fitted, analyzer_options: Mapping[str, bytes]) -> bytes:
 
 def load(data: bytes) -> tuple[Fitted, dict[str, bytes]]:
     facts, arrays = read_archive(data, _KIND, _FORMAT)
-    facts["space"] = ConceptSpace(**facts["space"], **{name: arrays.pop(name) for name in _ARRAYS})
+    facts["space"] = ConceptSpace(**facts["space"] | {name: arrays.pop(name) for name in _ARRAYS})
     facts["topics"] = [Topic(share, [*map(tuple, words)]) for share, words in facts["topics"]]
     return Fitted(**facts), {name.removeprefix(_OPTION): array.tobytes() for name, array in arrays.items()}

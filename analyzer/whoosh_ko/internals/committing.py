@@ -20,6 +20,9 @@ from .reading import has_blocks, read_weights
 class SegmentCommitter(SegmentWriter):
     """The lock, deletion and merging are Whoosh's own."""
 
+    schema: Schema
+    segments: list[Segment]
+
     def __init__(self, ix: Index, **options: Any) -> None:
         super().__init__(ix, **options)
         self._ix = ix

@@ -57,7 +57,8 @@ class Learned:
         if len(spacing.rows):
             lines.append(
                 f"Spacing: {len(spacing.rows):,} corrections explain held-back text {spacing.gain:.1%} better. "
-                f"The writers drop {spacing.drop_rate:.0%} of spaces, and add one in {spacing.add_rate:.0%} of other gaps."
+                f"The writers drop {spacing.drop_rate:.0%} of spaces, "
+                f"and add one in {spacing.add_rate:.0%} of other gaps."
             )
             lines += [f"  {before} → {after}" for before, after in self.examples]
         for label, entries in (("New words", self.words), ("New compounds", self.compounds)):
@@ -99,7 +100,7 @@ def check_replaceable(folder: Path) -> None:
 
 
 def learn(texts: Iterable[str], *, model: ModelSource | None = None, progress: Progress | None = None) -> Learned:
-    """Learns spacing, nouns and compounds that `model`, or the bundled one, lacks. The same texts give the same result."""
+    """Learns the spacing, nouns and compounds that `model`, or the bundled one, lacks. The result is repeatable."""
     if isinstance(texts, str):
         raise TypeError("learn takes a list of texts, not one text")
     report = progress or (lambda *_: None)

@@ -42,9 +42,13 @@ def read_spacing_text(texts: Iterable[str], spacer: Spacer) -> SpacingText:
         likelihoods.append(writer_likelihoods(scores[-1], kinds[-1], edges[:-1]))
         kinds[-1][_is_grammar(letters, context, spacer) & (kinds[-1] >= INSERTABLE)] = LINE_BREAK
     writers = _likeliest_writers(np.concatenate(likelihoods)).astype(np.uint8).repeat(line_lengths)
-    whole_lanes = len(writers) // LANE * LANE
-    columns = (np.concatenate(column, axis=-1)[..., :whole_lanes] for column in (rows, pair_rows, scores, kinds))
-    return SpacingText(*columns, writers[:whole_lanes], spacer.pair_scores * np.float32(PAIR_SCORE_UNIT))
+    end = len(writers) // LANE * LANE
+
+    def joined(blocks: list[np.ndarray]) -> np.ndarray:
+        return np.concatenate(blocks, axis=-1)[..., :end]
+
+    pair_scores = spacer.pair_scores * np.float32(PAIR_SCORE_UNIT)
+    return SpacingText(joined(rows), joined(pair_rows), joined(scores), joined(kinds), writers[:end], pair_scores)
 
 
 def _is_grammar(letters: Letters, context: Context, spacer: Spacer) -> np.ndarray:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from whoosh.qparser import OrGroup
 from whoosh.query import NullQuery, Query
@@ -67,7 +67,8 @@ class KoreanSearch:
         if query.error:
             raise InputError(str(query.error))
         wanted = offset + limit + 1
-        reading, searched_for, suggestion = cast(Reading, "typed"), text, None
+        reading: Reading = "typed"
+        searched_for, suggestion = text, None
         found, total = self._with_every_word(text, query, wanted)
         if not total and len(text) <= LONGEST_REWRITTEN:
             for other in self._other_readings(text):

@@ -108,7 +108,8 @@ class KoreanQuery(ArrayQuery):
 class KoreanWords(ArrayQuery):
     """Neighbouring words: `match` decides the hits, and the terms of `ranking` give their scores.
 
-    `reading` is the analysis that ranks. `meaning` has their vector in each field with concepts. Hits close to it score more.
+    `reading` is the analysis that ranks. `meaning` has its vector in each field with concepts, and hits close to
+    that score more.
     """
 
     def __init__(

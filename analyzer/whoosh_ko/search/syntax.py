@@ -105,6 +105,9 @@ class PhrasePlugin(plugins.PhrasePlugin):
         def create(self, parser: QueryParser, match: re.Match[str]) -> syntax.SyntaxNode:
             return PhraseNode(match["text"], match.start("text"), int((match["slop"] or "1")[:9]))
 
+    def taggers(self, parser: QueryParser) -> list[tuple[RegexTagger, int]]:
+        return [(self.PhraseTagger(self.expr), 0)]
+
 
 class WildcardPlugin(plugins.WildcardPlugin):
     """`?` is a wildcard only inside a word, and not after an ending that asks: 자?거, but 되나요?환불은."""

@@ -62,7 +62,7 @@ class Neighbours(ArrayQuery):
         matches = evaluation.matching(self._each, among)
         allowed: set[tuple[int, int]] | None = None
         for terms in self._choices:
-            following = set()
+            following: set[tuple[int, int]] = set()
             for term in terms:
                 holders = evaluation.postings.scored(self.fieldname, term.text).documents
                 holders = holders[matches[holders]]
@@ -117,7 +117,7 @@ class InitialsReader:
 
         @cache
         def best_from(start: int) -> list[tuple[float, tuple[str, ...]]]:
-            ways = [] if start < len(pattern) else [(0.0, ())]
+            ways: list[tuple[float, tuple[str, ...]]] = [] if start < len(pattern) else [(0.0, ())]
             for end in range(start + 1, len(pattern) + 1):
                 piece = pattern[start:end]
                 if piece != pattern and piece not in set(jamo.INITIALS) and (words := self._matches(piece)):

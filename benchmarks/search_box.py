@@ -1,0 +1,145 @@
+"""Completion, suggestions, the page under load, and nightly runs of `index`.
+
+python benchmarks/search_box.py DATA [typing] [page] [updates]
+"""
+
+import json
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode, urlsplit
+
+import numpy as np
+from corpora import paragraphs
+from report import print_table
+
+from whoosh_ko import KoreanSearch
+from whoosh_ko.demo.store.folder import open_searcher
+from whoosh_ko.demo.store.schema import BODY
+from whoosh_ko.korean import jamo
+from whoosh_ko.korean.model import bundled_model
+
+Rows = Iterator[list[str]]
+COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()"]
+PARAGRAPHS, FILES, NOUNS, CLIENTS, SECONDS = 50_000, 10_000, 1000, 8, 60
+
+
+def seconds_of(*arguments: object) -> float:
+    start = time.perf_counter()
+    subprocess.run([*COMMAND, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+@contextmanager
+def large_index(data: Path, *options: str) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        source = Path(folder, "corpus.jsonl")
+        source.write_text("".join(json.dumps({"text": text}) + "\n" for text in paragraphs(data, PARAGRAPHS)), "ascii")
+        seconds_of("index", Path(folder, "index"), source, *options)
+        yield Path(folder, "index")
+
+
+def indexed_nouns(folder: Path, chance: random.Random) -> tuple[list[str], set[str]]:
+    """A sample of the lexicon's nouns of three or more syllables that the index has, and all its terms."""
+    with open_searcher(folder) as searcher:
+        terms = set(searcher.field_terms(BODY))
+    nouns = sorted(term for term in terms if len(term) >= 3 and bundled_model().nouns.level(term) >= 0)
+    return chance.sample(nouns, NOUNS), terms
+
+
+def with_typo(word: str, terms: set[str], chance: random.Random) -> str:
+    """Changes one initial, vowel or final to any other. A result that the index has is no typo."""
+    while True:
+        place = chance.randrange(len(word))
+        sizes = len(jamo.INITIALS), len(jamo.VOWELS), len(jamo.FINALS) + 1
+        parts, changed = [*np.unravel_index(ord(word[place]) - ord("가"), sizes)], chance.randrange(3)
+        parts[changed] = chance.randrange(sizes[changed])
+        if (typo := word[:place] + chr(ord("가") + np.ravel_multi_index(parts, sizes)) + word[place + 1 :]) not in terms:
+            return typo
+
+
+def timed(work: Callable[[str], object], texts: list[str]) -> tuple[list, str]:
+    results, times = [], []
+    for text in texts:
+        start = time.perf_counter()
+        results.append(work(text))
+        times.append(1000 * (time.perf_counter() - start))
+    return results, f"{fmean(times):.2f} ms, and {np.quantile(times, 0.99):.1f} ms at the 99th percentile"
+
+
+def typing(data: Path) -> Rows:
+    chance = random.Random(0)
+    with large_index(data) as folder, open_searcher(folder) as searcher:
+        nouns, terms = indexed_nouns(folder, chance)
+        typos = [with_typo(noun, terms, chance) for noun in nouns]
+        box, start = KoreanSearch(searcher, BODY), time.perf_counter()
+        box.prepare()
+        yield ["Reading the index's words, once", f"{time.perf_counter() - start:.2f} s"]
+        keys = [jamo.typed_in_latin(noun) for noun in nouns]
+        keystrokes = [jamo.typed_in_korean(word[:count]) for word in keys for count in range(1, len(word) + 1)]
+        yield ["Completion at each keystroke", timed(box.complete, keystrokes)[1]]
+        yield ["초성 search", timed(box.search, [*map(jamo.initials, nouns[:200])])[1]]
+        yield ["Search in the wrong keyboard mode", timed(box.search, keys[:200])[1]]
+        corrector = searcher.corrector(BODY)
+        for name, suggest in (("whoosh-ko", box.suggest), ("Whoosh's corrector", corrector.suggest)):
+            found, speed = timed(suggest, typos)
+            share = fmean(words[:1] == [noun] for words, noun in zip(found, nouns, strict=True))
+            yield [f"The first suggestion is right: {name}", f"{share:.3f}, in {speed}"]
+        yield ["`whoosh-ko search` with a typo, whole process", f"{seconds_of('search', folder, typos[0]):.2f} s"]
+
+
+def page(data: Path) -> Rows:
+    with (
+        large_index(data, "--concepts") as folder,
+        subprocess.Popen([*COMMAND, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, text=True) as server,
+    ):
+        address = urlsplit(server.stdout.readline().split()[2])
+        nouns, _ = indexed_nouns(folder, random.Random(0))
+        end = time.monotonic() + SECONDS
+
+        def client(seed: int) -> list[tuple[int, float]]:
+            chance, connection, answers = random.Random(seed), HTTPConnection(address.hostname, address.port), []
+            while (start := time.monotonic()) < end:
+                noun = chance.choice(nouns)
+                text = chance.choice([noun, noun[:2], f"{noun} {chance.choice(nouns)}", jamo.initials(noun)])
+                connection.request("GET", f"/api/{chance.choice(['search', 'complete'])}?{urlencode({'q': text})}")
+                with connection.getresponse() as response:
+                    response.read()
+                answers.append((response.status, time.monotonic() - start))
+            return answers
+
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            statuses, waits = np.concatenate([*pool.map(client, range(CLIENTS))]).T
+        server.terminate()
+    figures = f"{len(waits):,} requests, {np.sum(statuses != 200)} errors, median wait {1000 * np.median(waits):.0f} ms"
+    yield [f"{CLIENTS} clients for {SECONDS} s, with concepts", figures]
+
+
+def updates(data: Path) -> Rows:
+    texts = paragraphs(data, 10 * FILES)
+    for count in (FILES, 10 * FILES):
+        with TemporaryDirectory() as scratch:
+            files = [Path(scratch, "files", str(number // 100), f"{number}.txt") for number in range(count)]
+            for file, text in zip(files, texts, strict=False):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_text(text, "utf-8")
+            run = "index", Path(scratch, "index"), Path(scratch, "files")
+            first, unchanged = seconds_of(*run), seconds_of(*run)
+            files[0].write_text(texts[1], "utf-8")
+            figures = f"first run {first:.1f} s, nothing changed {unchanged:.2f} s, one changed {seconds_of(*run):.2f} s"
+            yield [f"`index` on {count:,} files", figures]
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    parts = {part.__name__: part for part in (typing, page, updates)}
+    print_table(["", ""], (row for name in sys.argv[2:] or parts for row in parts[name](Path(sys.argv[1]))))
