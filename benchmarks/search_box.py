@@ -21,7 +21,10 @@ import numpy as np
 from corpora import paragraphs
 from report import print_table
 
-from whoosh_ko import KoreanSearch
+from whoosh.fields import TEXT
+from whoosh_ko import KoreanAnalyzer, KoreanSearch
+from whoosh_ko.demo.document import Document
+from whoosh_ko.demo.harness import searcher_over
 from whoosh_ko.demo.store.folder import open_searcher
 from whoosh_ko.demo.store.schema import BODY
 from whoosh_ko.korean import jamo
@@ -88,9 +91,12 @@ def typing(data: Path) -> Rows:
         yield ["Completion at each keystroke", timed(box.complete, keystrokes)[1]]
         yield ["초성 search", timed(box.search, [*map(jamo.initials, nouns[:200])])[1]]
         yield ["Search in the wrong keyboard mode", timed(box.search, keys[:200])[1]]
-        corrector = searcher.corrector(BODY)
-        for name, suggest in (("whoosh-ko", box.suggest), ("Whoosh's corrector", corrector.suggest)):
-            found, speed = timed(suggest, typos)
+        documents = [Document("", "", text) for text in paragraphs(data, PARAGRAPHS)]
+        with searcher_over(documents, TEXT(KoreanAnalyzer()), limitmb=4096) as plain:
+            # It takes seconds a word on an index of several segments.
+            rivals = {"whoosh-ko": box.suggest, "Whoosh's corrector": plain.corrector(BODY).suggest}
+            results = {name: timed(suggest, typos) for name, suggest in rivals.items()}
+        for name, (found, speed) in results.items():
             share = fmean(words[:1] == [noun] for words, noun in zip(found, nouns, strict=True))
             yield [f"The first suggestion is right: {name}", f"{share:.3f}, in {speed}"]
         yield ["`whoosh-ko search` with a typo, whole process", f"{seconds_of('search', folder, typos[0]):.2f} s"]

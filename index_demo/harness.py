@@ -60,10 +60,10 @@ def without_syntax(question: str) -> str:
 
 
 @contextmanager
-def searcher_over(documents: list[Document], field: FieldType) -> Iterator[Searcher]:
+def searcher_over(documents: list[Document], field: FieldType, limitmb: int = 256) -> Iterator[Searcher]:
     with TemporaryDirectory() as folder:
         target = index.create_in(folder, make_schema(field))
-        with BulkWriter(target) as writer:
+        with BulkWriter(target, limitmb=limitmb) as writer:
             for number, document in enumerate(documents):
                 writer.add_document(**as_fields(document, number=number))
         with target.searcher() as searcher:

@@ -45,8 +45,12 @@ def best_passage(hit: Hit, text: str, highlighter: KoreanHighlighter, *, look_ev
     for batch in batches:
         if passage := _best_among(hit, text, batch, highlighter):
             return passage
-    opening = text[slice(*spans[0])]
-    return Passage(spans[0][0], opening, opening[:_OPENING_LENGTH], [])
+    return opening(text)
+
+
+def opening(text: str) -> Passage:
+    start, end = next(paragraph_spans(text), (0, 0))
+    return Passage(start, text[start:end], text[start:end][:_OPENING_LENGTH], [])
 
 
 def paragraph_spans(text: str) -> Iterator[Span]:

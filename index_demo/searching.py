@@ -6,8 +6,10 @@ from typing import NamedTuple
 from whoosh_ko import KoreanHighlighter
 from whoosh_ko.search.answers import Found
 
-from .passages import Span, best_passage
+from .passages import Span, best_passage, opening
 from .store.schema import BODY, as_document
+
+_LONG_TEXT = 2000
 
 
 class Listed(NamedTuple):
@@ -43,9 +45,11 @@ def listed(found: Iterable[Found]) -> list[Listed]:
 def _listed(found: Found, highlighter: KoreanHighlighter) -> Listed:
     hit, is_related = found.hit, found.match == "related"
     document = as_document(hit)
-    is_long = len(document.text) > 2000
-    is_explained = is_related or (is_long and highlighter.matches(hit, BODY, document.title))
-    passage = best_passage(hit, document.text, highlighter, look_everywhere=not is_explained)
+    if is_related:
+        passage = opening(document.text)
+    else:
+        is_in_title = len(document.text) > _LONG_TEXT and highlighter.matches(hit, BODY, document.title)
+        passage = best_passage(hit, document.text, highlighter, look_everywhere=not is_in_title)
     return Listed(
         id=document.id,
         key=hit["key"],

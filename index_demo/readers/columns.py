@@ -40,9 +40,10 @@ class Columns:
 
     def document(self, values: Sequence[str], place: str) -> Document:
         """Without a choice by the user, every value is searched, the main text first."""
-        cells = dict(enumerate(values))
-        places = self._chosen or [self._main, *(n for n in cells if n not in (self._id, self._title, self._main))]
-        identifier, title, *texts = ("" if n is None else cells.get(n, "") for n in (self._id, self._title, *places))
+        named = self._id, self._title, self._main
+        cells = [*values, *[""] * (len(self._names) - len(values))]
+        places = self._chosen or [self._main, *(n for n in range(len(cells)) if n not in named)]
+        identifier, title, *texts = ["" if n is None else cells[n] for n in (self._id, self._title, *places)]
         return Document(identifier.strip() or UNNAMED + place, title.strip(), "\n".join(filter(str.strip, texts)))
 
     def _find(self, chosen: str | None, usual: Iterable[str]) -> int | None:

@@ -58,9 +58,8 @@ def read_documents(path: Path, options: ReadOptions | None = None) -> Iterator[D
                 raise source.error(f"an id is longer than {LONGEST_ID} characters")
             identifier = f"{shown}#{document.id[1:]}" if document.id.startswith(UNNAMED) else document.id or shown
             title = document.title or ("" if document.id else file_title(shown))
-            yield document._replace(
-                id=_storable(identifier), title=_storable(title), text=_storable(document.text), path=shown
-            )
+            texts = _storable(identifier), _storable(title), _storable(document.text)
+            yield Document(*texts, shown, document.headings, document.pages)
     except (InputError, MissingExtraError, PermissionError):
         raise
     except Exception as error:  # Each library passes on whatever its decoders raise.
@@ -83,4 +82,4 @@ def _readable(path: str) -> str:
 
 def _storable(text: str) -> str:
     """Half an emoji, as a cut-off JSON string has, cannot be written as UTF-8."""
-    return _SURROGATES.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATES.sub("\ufffd", text)

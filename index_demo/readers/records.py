@@ -10,6 +10,8 @@ from .columns import Columns, MissingColumn, folded
 from .source import ReadOptions, Source
 
 DEEPEST_NESTING = 100
+# Numbers stay as they are written.
+_DECODE = json.JSONDecoder(parse_int=str, parse_float=str).decode
 _TOO_DEEP = f"nested more than {DEEPEST_NESTING} deep"
 
 
@@ -37,8 +39,7 @@ def read_json(source: Source) -> Iterator[Document]:
 
 def _parse(source: Source, text: str, first_line: int) -> Any:
     try:
-        # Numbers stay as they are written.
-        return json.loads(text, parse_int=str, parse_float=str)
+        return _DECODE(text)
     except json.JSONDecodeError as error:
         raise source.error(f"not valid JSON ({error.msg})", f"line {first_line + error.lineno - 1}") from None
     except RecursionError:

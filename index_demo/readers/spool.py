@@ -19,22 +19,20 @@ class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.counts: dict[str, int] = {}
-        self.characters = 0
 
     def add(self, path: str, documents: Iterator[Document]) -> list[str]:
         """Returns the ids that the file itself gives. An error of the spool's own disk is not `Unreadable`."""
-        start, ids, count, characters = self._file.tell(), [], 0, 0
+        start, ids, count = self._file.tell(), [], 0
         try:
             while document := _next(path, documents):
-                pickle.dump(document, self._file)
-                count, characters = count + 1, characters + len(document.text)
+                self._file.write(pickle.dumps(document[:]))
+                count += 1
                 if not document.id.startswith(document.path):
                     ids.append(document.id)
         except Unreadable:
             self._file.seek(start)
             raise
         self.counts[path] = count
-        self.characters += characters
         return ids
 
     def __iter__(self) -> Iterator[tuple[str, int, Document]]:
@@ -42,7 +40,7 @@ class Spool:
         self._file.seek(0)
         for path, count in self.counts.items():
             for number in range(count):
-                yield path, number, pickle.load(self._file)
+                yield path, number, Document(*pickle.load(self._file))
 
 
 def _next(path: str, documents: Iterator[Document]) -> Document | None:

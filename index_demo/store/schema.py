@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from whoosh.fields import ID, STORED, FieldType, Schema
@@ -32,6 +33,7 @@ def make_schema(body: FieldType) -> Schema:
     return Schema(id=ID(stored=True), key=ID(stored=True), file=ID(stored=True), layout=STORED, body=body)
 
 
+@lru_cache(maxsize=1)
 def file_term(path: str) -> str:
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
 

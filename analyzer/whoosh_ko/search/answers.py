@@ -76,7 +76,11 @@ class KoreanSearch:
                 if total:
                     reading, searched_for, query = other
                     break
-            suggestion = searched_for if reading == "keyboard" else next(iter(self.suggest(text, 1)), None)
+            if reading == "keyboard":
+                suggestion = searched_for
+            else:
+                likeliest = self.complete(text, 1) if reading == "initials" else self.suggest(text, 1)
+                suggestion = next((meant for meant in likeliest if meant != text), None)
         for match, wider in self._wider_queries(searched_for, query, bool(total)) if len(found) < wanted else ():
             results = self.searcher.search(wider, limit=wanted - len(found))
             found += [Found(hit, match) for hit in results]
@@ -132,9 +136,7 @@ class KoreanSearch:
                 yield "keyboard", switched, self._every_word.parse(switched)
 
     def _with_every_word(self, text: str, query: Query, wanted: int) -> tuple[list[Found], int]:
-        runs = [*positive_words(query)]
-        is_one_word = len(runs) == 1 and len(runs[0].words) == 1 and len(text.split()) == 1
-        if not (self.concepts and is_one_word):
+        if not (self.concepts and _word_count(query) == len(text.split()) == 1):
             results = self.searcher.search(query, limit=wanted)
             return [Found(hit, "all") for hit in results], len(results)
         results = self.searcher.search(query, limit=max(wanted, MOST_CONTEXTS))
@@ -158,6 +160,10 @@ class KoreanSearch:
             yield "some", any_word
         if self.concepts and '"' not in text:
             near = self.concepts.near_query(every_word)
-            if has_hits:
+            if has_hits and _word_count(every_word) > 1:
                 yield "some", (near & any_word) - every_word
             yield "related", near - any_word - every_word
+
+
+def _word_count(query: Query) -> int:
+    return sum(len(run.words) for run in positive_words(query))
