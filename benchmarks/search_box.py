@@ -20,8 +20,8 @@ from urllib.parse import urlencode, urlsplit
 import numpy as np
 from corpora import paragraphs
 from report import print_table
-
 from whoosh.fields import TEXT
+
 from whoosh_ko import KoreanAnalyzer, KoreanSearch
 from whoosh_ko.demo.document import Document
 from whoosh_ko.demo.harness import searcher_over
@@ -65,7 +65,9 @@ def with_typo(word: str, terms: set[str], chance: random.Random) -> str:
         sizes = len(jamo.INITIALS), len(jamo.VOWELS), len(jamo.FINALS) + 1
         parts, changed = [*np.unravel_index(ord(word[place]) - ord("가"), sizes)], chance.randrange(3)
         parts[changed] = chance.randrange(sizes[changed])
-        if (typo := word[:place] + chr(ord("가") + np.ravel_multi_index(parts, sizes)) + word[place + 1 :]) not in terms:
+        if (
+            typo := word[:place] + chr(ord("가") + np.ravel_multi_index(parts, sizes)) + word[place + 1 :]
+        ) not in terms:
             return typo
 
 
@@ -140,7 +142,9 @@ def updates(data: Path) -> Rows:
             run = "index", Path(scratch, "index"), Path(scratch, "files")
             first, unchanged = seconds_of(*run), seconds_of(*run)
             files[0].write_text(texts[1], "utf-8")
-            figures = f"first run {first:.1f} s, nothing changed {unchanged:.2f} s, one changed {seconds_of(*run):.2f} s"
+            figures = (
+                f"first run {first:.1f} s, nothing changed {unchanged:.2f} s, one changed {seconds_of(*run):.2f} s"
+            )
             yield [f"`index` on {count:,} files", figures]
 
 

@@ -5,18 +5,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import index_of
+from helpers import SENTENCES, index_of
 from whoosh.codec import whoosh3
+from whoosh.fields import Schema
 from whoosh.filedb import filetables
+from whoosh.filedb.filestore import RamStorage
 
 import whoosh_ko
+from whoosh_ko import BulkWriter, KoreanText
 from whoosh_ko.internals.posting_blocks import TERM_INFO
+from whoosh_ko.internals.reading import read_document_counts
 
 PRIVATE_NAMES = {
     "writer": "_added _check_state _check_fields _merge_segments _finalize_segment _close_segment _finish pool.add "
     "_setup_doc_offsets perdocwriter._cols._temp newsegment.segid",
     "reader": "_terms._postfile.get _terms.term_info _terms._keycoder _terms._tindex.closest_key_pos "
-    "_terms._tindex.endofdata _perdoc._cached_reader _perdoc.deleted_docs",
+    "_terms._tindex.endofdata _terms._tindex.indexbase _terms._tindex.indexsize _perdoc._cached_reader _perdoc.deleted_docs",
     "lengths": "_dbfile _basepos _count",
     "codec": "_lenfield LENGTHS_COLUMN WHOOSH3_HEADER_MAGIC",
 }
@@ -58,3 +62,15 @@ def test_only_the_internals_reach_into_other_objects():
     ours |= {node.name for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
     private = {node.attr for node in attributes if node.attr.startswith("_") and not node.attr.endswith("__")}
     assert private - ours <= {"_asdict", "_replace", "_fields", "_exit"}
+
+
+@pytest.mark.parametrize("make_writer", [BulkWriter, lambda ix: ix.writer()])
+def test_document_counts_are_read_as_whoosh_reads_them(make_writer):
+    index = RamStorage().create_index(Schema(a=KoreanText(), body=KoreanText(), z=KoreanText(), empty=KoreanText()))
+    with make_writer(index) as writer:
+        for text in SENTENCES:
+            writer.add_document(a="앞", body=text, z="뒤 𠀀")
+    with index.reader() as reader:
+        for field in index.schema.names():
+            terms = reader.iter_field(field, " ")
+            assert read_document_counts(reader, field, " ") == {t.decode(): info.doc_frequency() for t, info in terms}

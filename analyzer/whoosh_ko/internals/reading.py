@@ -2,7 +2,6 @@
 
 import io
 import pickle
-import struct
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,8 +13,6 @@ from whoosh.util.numeric import byte_to_length
 
 # A length of 0 is no length: Whoosh scores it as 1.
 _LENGTH_OF_BYTE = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
-_SIZES = struct.Struct("!ii").unpack_from
-_COUNT = struct.Struct("!5xI").unpack_from  # after a term's flags and weight
 _MAGIC_SIZE = len(whoosh3.WHOOSH3_HEADER_MAGIC)
 
 
@@ -62,13 +59,22 @@ def read_document_counts(reader: IndexReader, field: str, first: str) -> dict[st
         return {term: reader.doc_frequency(field, term) for term in terms if term >= first}
     table, prefix = reader._terms._tindex, reader._terms._keycoder(field, b"")
     start, end = (table.closest_key_pos(prefix + key) or table.endofdata for key in (first.encode(), b"\xff"))
-    data, counts, place = bytes(table.dbfile.get(start, end - start)), {}, 0
-    while place < len(data):
-        key_size, value_size = _SIZES(data, place)
-        value = place + 8 + key_size
-        counts[data[place + 8 + len(prefix) : value].decode()] = _COUNT(data, value)[0]
-        place = value + value_size
-    return counts
+    places = np.frombuffer(
+        table.dbfile.get(table.indexbase, table.indexlen * table.indexsize), f">{table.extras['indextype']}"
+    )
+    places = places[(places >= start) & (places < end)].astype(np.intp) - start
+    data = np.frombuffer(table.dbfile.get(start, end - start), np.uint8).copy()
+
+    def numbers_at(offsets: np.ndarray) -> np.ndarray:
+        return data[offsets[:, None] + np.arange(4)].view(">u4").ravel()
+
+    # A record is two sizes, the field's number, the term, and then flags, weight and count.
+    values = places + 8 + numbers_at(places)
+    counts = numbers_at(values + 5).tolist()
+    edges = np.zeros(len(data) + 1, np.int8)
+    edges[places + 8 + len(prefix)], edges[values + 1], data[values] = 1, -1, 0xFF
+    terms = data[edges[:-1].cumsum(dtype=np.int8).view(bool)].tobytes().decode(errors="surrogateescape")
+    return dict(zip(terms.split("\udcff"), counts, strict=False))
 
 
 def read_lengths(reader: SegmentReader, field: str) -> np.ndarray:

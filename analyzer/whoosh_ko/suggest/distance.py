@@ -49,6 +49,9 @@ _LIKE_SOUNDS = [
 _LIKE_SOUND, _NEAR_KEY, _SWAP = 0.5, 0.7, 0.8
 # In a word of this many letters or fewer, two slips would reach almost any other.
 _SHORT_WORD = 6
+_SYLLABLES = np.arange(ord("가"), ord("힣") + 1)
+_LETTER_COUNTS = np.ones(1 << 16, np.int32)
+_LETTER_COUNTS[_SYLLABLES] = 2 + (np.arange(len(_SYLLABLES)) % 28 > 0)
 
 
 @cache
@@ -64,47 +67,62 @@ def _cheap_changes() -> dict[str, dict[int, float]]:
 
 
 class NearWords:
-    """Compares a word with all those of about its length at once, dropping each as soon as it is too far."""
+    """Picks the words with nearly the same letters, and compares them all at once."""
 
     def __init__(self, words: list[str]) -> None:
-        by_length = defaultdict(list)
-        for number, word in enumerate(words):
-            by_length[len(word)].append(number)
-        self._groups = {
-            length: (np.array(numbers), _codes("".join(map(words.__getitem__, numbers))).reshape(-1, length).T.copy())
-            for length, numbers in by_length.items()
-            if 0 < length <= LONGEST_WORD
-        }
+        self._words = words
+        codes, starts = _codes("".join(words)), np.cumsum([0, *map(len, words)])[:-1]
+        self._sets = np.bitwise_or.reduceat(_letter_sets().take(codes), starts)
+        self._lengths = np.add.reduceat(_LETTER_COUNTS.take(codes), starts)
 
-    def of(self, word: str) -> Iterator[tuple[float, int]]:
-        """Each near word's distance and number."""
-        limit = 1 if len(word) <= _SHORT_WORD else 2
-        lengths = self._groups.keys() & range(len(word) - limit, len(word) + limit + 1)
-        changes = np.ones((len(word) if lengths else 0, 1 << 16), np.float32)
-        for costs, letter, code in zip(changes, word, _codes(word), strict=False):
+    def of(self, typed: str) -> Iterator[tuple[float, str]]:
+        """Each near word, after its distance."""
+        spelled = jamo.letters(typed)
+        if len(spelled) > LONGEST_WORD:
+            return
+        limit = 1 if len(spelled) <= _SHORT_WORD else 2
+        own = np.bitwise_or.reduce(_letter_sets().take(_codes(typed)))
+        is_alike = _has_few_bits(self._sets & ~own) & _has_few_bits(own & ~self._sets)
+        changes = np.ones((len(spelled), 1 << 16), np.float32)
+        for costs, letter, code in zip(changes, spelled, _codes(spelled), strict=True):
             cheap = _cheap_changes().get(letter, {})
             costs[[*cheap]] = [*cheap.values()]
             costs[code] = 0
-        for length in sorted(lengths):
-            yield from _within(limit + 1e-3, changes, *self._groups[length])
+        for length in range(max(len(spelled) - limit, 1), len(spelled) + limit + 1):
+            words = [self._words[number] for number in np.flatnonzero(is_alike & (self._lengths == length)).tolist()]
+            distances = _distances(changes, _codes(jamo.letters("".join(words))).reshape(-1, length).T)
+            yield from ((distances.item(near), words[near]) for near in np.flatnonzero(distances <= limit + 1e-3))
+
+
+@cache
+def _letter_sets() -> np.ndarray:
+    """By character, a bit for each of its letters. Letters of different scripts may share one."""
+    sets = np.uint64(1) << np.arange(1 << 16, dtype=np.uint64) % np.uint64(64)
+    initials, vowels, finals = (sets[_codes(kind)] for kind in (jamo.INITIALS, jamo.VOWELS, jamo.FINALS))
+    sets[_SYLLABLES] = (initials[:, None, None] | vowels[:, None] | np.append(np.uint64(0), finals)).ravel()
+    return sets
+
+
+def _has_few_bits(sets: np.ndarray) -> np.ndarray:
+    """At most two. Each step clears the lowest."""
+    for _ in range(2):
+        sets = sets & (sets - np.uint64(1))
+    return sets == 0
 
 
 def _codes(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").clip(max=0xFFFF).astype(np.uint16)
 
 
-def _within(limit: float, changes: np.ndarray, numbers: np.ndarray, letters: np.ndarray) -> Iterator[tuple[float, int]]:
-    """`changes` has, for each typed letter, the cost of meaning each other one."""
-    earlier = row = np.arange(len(letters) + 1, dtype=np.float32)[:, None].repeat(len(numbers), axis=1)
+def _distances(changes: np.ndarray, letters: np.ndarray) -> np.ndarray:
+    """`letters` has a word in each column, and `changes` each typed letter's cost of meaning any other."""
+    steps = np.arange(len(letters) + 1, dtype=np.float32)[:, None]
+    earlier = row = steps.repeat(letters.shape[1], axis=1)
     was_same = np.zeros(letters.shape, bool)
     for costs in changes:
         change, new = costs.take(letters), row + 1
         is_same = change == 0
         np.minimum(new[1:], row[:-1] + change, out=new[1:])
         np.minimum(new[2:], earlier[:-2] + _SWAP, out=new[2:], where=is_same[:-1] & was_same[1:])
-        for column in range(1, len(new)):
-            np.minimum(new[column], new[column - 1] + 1, out=new[column])
-        kept = (new.min(axis=0) <= limit).nonzero()[0]
-        numbers, letters, earlier, row, was_same = (part[..., kept] for part in (numbers, letters, row, new, is_same))
-    is_near = row[-1] <= limit
-    return zip(row[-1, is_near].tolist(), numbers[is_near].tolist(), strict=True)
+        earlier, row, was_same = row, np.minimum.accumulate(new - steps) + steps, is_same
+    return row[-1]

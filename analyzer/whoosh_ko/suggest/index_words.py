@@ -20,10 +20,17 @@ class IndexWords:
 
     def __init__(self, searcher: Searcher, fieldname: str) -> None:
         self._searcher, self._fieldname = searcher, fieldname
-        self.counts: Counter[str] = Counter()  # of the documents that have each
-        for reader, _ in searcher.reader().leaf_readers():
-            self.counts.update(read_document_counts(reader, fieldname, FIRST_WORD_TERM))
-        self._words = sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Of the documents that have each word."""
+        counts: Counter[str] = Counter()
+        for reader, _ in self._searcher.reader().leaf_readers():
+            counts.update(read_document_counts(reader, self._fieldname, FIRST_WORD_TERM))
+        return counts
+
+    def has(self, word: str) -> bool:
+        return any(True for _ in Term(self._fieldname, word).docs(self._searcher))
 
     def starting_with(self, typed: str) -> Iterator[str]:
         """The commonest first, as with `with_initials`."""
@@ -38,16 +45,20 @@ class IndexWords:
 
     def near(self, word: str) -> list[tuple[float, str]]:
         """The words that it may be a typo of, each after its distance."""
-        return [(distance, self._words[rank]) for distance, rank in self._near.of(jamo.letters(word))]
+        return [*self._near.of(word)]
 
     def live(self, words: Iterable[str]) -> Iterator[str]:
         """Whoosh goes on listing the words of deleted documents."""
         if not self._searcher.reader().has_deletions():
             return iter(words)
-        return (word for word in words if any(True for _ in Term(self._fieldname, word).docs(self._searcher)))
+        return filter(self.has, words)
 
     def prepare(self) -> None:
         _ = self._by_strokes, self._by_initials, self._near
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
 
     @cached_property
     def _by_strokes(self) -> tuple[list[str], np.ndarray]:
@@ -59,7 +70,7 @@ class IndexWords:
 
     @cached_property
     def _near(self) -> NearWords:
-        return NearWords([*map(jamo.letters, self._words)])
+        return NearWords([*self.counts])
 
     def _sorted_by(self, key_of: Callable[[str], str]) -> tuple[list[str], np.ndarray]:
         keys = [*map(key_of, self._words)]

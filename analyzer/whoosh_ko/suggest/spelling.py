@@ -10,6 +10,7 @@ from .index_words import IndexWords
 from .keyboard import WORDS
 
 _MOST_WORDS = 10
+_SHORT_QUERY = 3
 _CHOICES_A_WORD = 5
 _LONGEST_TAIL = 3
 # A word in e times as many documents may be this much farther.
@@ -23,11 +24,14 @@ def suggestions(words: IndexWords, text: str, limit: int, has_hits: Callable[[st
     """Those with hits first. A word that has hits itself is changed only if that gives the query some."""
     text = jamo.standalone(text)
     typed = [*islice(WORDS.finditer(text), _MOST_WORDS)]
-    is_known = [next(words.live({match[0].lower()} & words.counts.keys()), None) is not None for match in typed]
+    is_known = [words.has(match[0].lower()) for match in typed]
     if all(is_known) and has_hits(text):
         return []
-    choices = [_choices(words, match[0].lower(), limit) for match in typed]
-    wrong = [n for n, match in enumerate(typed) if choices[n] and not is_known[n] and not has_hits(match[0])]
+    wrong = [number for number, match in enumerate(typed) if not is_known[number] and not has_hits(match[0])]
+    # That no document has every word of a long question is no sign of a typo.
+    doubted = wrong or range(len(typed) * (len(typed) <= _SHORT_QUERY))
+    choices = {number: _choices(words, typed[number][0].lower(), limit) for number in doubted}
+    wrong = [number for number in wrong if choices[number]]
 
     def rewritten(changes: dict[int, str]) -> str:
         result = text
@@ -38,11 +42,11 @@ def suggestions(words: IndexWords, text: str, limit: int, has_hits: Callable[[st
     best = {number: choices[number][0][1] for number in wrong}
     found = [
         (cost - choices[number][0][0] * bool(wrong) + is_known[number], rewritten(best | {number: word}))
-        for number in wrong or range(len(typed))
+        for number in choices
         for cost, word in choices[number]
     ]
     # A typo may also lie across a space.
-    if 1 < len(typed) <= 3 and "".join(match[0] for match in typed) == (whole := "".join(text.split())):
+    if 1 < len(typed) <= _SHORT_QUERY and "".join(match[0] for match in typed) == (whole := "".join(text.split())):
         found += [(cost + 1, word) for cost, word in _choices(words, whole.lower(), limit)]
     ranked = [*dict.fromkeys(query for _, query in sorted(found))][: 3 * max(limit, _CHOICES_A_WORD)]
     return [*islice(filter(has_hits, ranked), limit)] or (ranked[:limit] if wrong else [])
