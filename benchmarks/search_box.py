@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import fmean
@@ -95,8 +96,8 @@ def typing(data: Path) -> Rows:
         yield ["Search in the wrong keyboard mode", timed(box.search, keys[:200])[1]]
         documents = [Document("", "", text) for text in paragraphs(data, PARAGRAPHS)]
         with searcher_over(documents, TEXT(KoreanAnalyzer()), limitmb=4096) as plain:
-            # It takes seconds a word on an index of several segments.
-            rivals = {"whoosh-ko": box.suggest, "Whoosh's corrector": plain.corrector(BODY).suggest}
+            # At its best and fastest: one segment, and one syllable's distance.
+            rivals = {"whoosh-ko": box.suggest, "Whoosh's corrector": partial(plain.corrector(BODY).suggest, maxdist=1)}
             results = {name: timed(suggest, typos) for name, suggest in rivals.items()}
         for name, (found, speed) in results.items():
             share = fmean(words[:1] == [noun] for words, noun in zip(found, nouns, strict=True))

@@ -1,11 +1,9 @@
 """The `whoosh-ko` command."""
 
-import codecs
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from functools import wraps
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -23,6 +21,7 @@ from whoosh_ko.errors import needs_extra
 from whoosh_ko.learning.learn import check_replaceable
 
 from . import cluster, datasets, harness, reports, showcase, terminal
+from .options import LEARN, MODEL, PATH, PORT, USER_DICTIONARY, reading_options
 from .readers.finding import find_files
 from .readers.source import ReadOptions, Source
 from .readers.spool import Spool
@@ -34,48 +33,6 @@ from .store.updating import update
 
 # The exit status of a run that finished, but skipped a file or met a duplicate id.
 PROBLEMS = 3
-
-_PATH = click.Path(path_type=Path)
-_USER_DICTIONARY = click.option(
-    "--user-dictionary",
-    metavar="FILE",
-    callback=lambda _context, _option, path: None if path is None else UserDictionary(path),
-    help="Words, compounds and synonyms that overrule the model.",
-)
-_MODEL = click.option(
-    "--model",
-    metavar="DIR",
-    callback=lambda _context, _option, path: KoreanModel.of(path),
-    help="A model that `whoosh-ko learn` wrote.",
-)
-_PORT = click.option(
-    "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one."
-)
-_LEARN = click.option("--learn", is_flag=True, help="Learn spacing and words from the documents first.")
-
-
-def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
-    try:
-        "가".encode(name or "utf-8", "ignore")
-    except (LookupError, UnicodeError):
-        raise click.BadParameter(f"{name} is not a text encoding; try utf-8, utf-16-le or cp949") from None
-    # Files that claim EUC-KR often have CP949's further syllables.
-    return name and codecs.lookup(name).name.replace("euc_kr", "cp949")
-
-
-def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Hands the command one `reading` argument."""
-
-    @click.option("--encoding", metavar="NAME", callback=_known_encoding, help="Of text files.  [default: detected]")
-    @click.option("--id-column", metavar="NAME", help="The column or JSON key with the id.")
-    @click.option("--title-column", metavar="NAME", help="The column or JSON key with the title.")
-    @click.option("--text-column", "text_columns", metavar="NAME", multiple=True, help="Search only this. Repeatable.")
-    @wraps(command)
-    def with_reading(**options: Any) -> None:
-        reading = ReadOptions(*map(options.pop, ReadOptions._fields))
-        command(reading=reading, **options)
-
-    return with_reading
 
 
 class _Commands(click.Group):
@@ -111,7 +68,7 @@ def main() -> None:
 
 @main.command()
 @click.option("--serve", "serves", is_flag=True, help="Open the sample corpus on the search page instead.")
-@_PORT
+@PORT
 def demo(serves: bool, port: int) -> None:
     """Search a sample corpus beside stock Whoosh."""
     if serves:
@@ -122,9 +79,9 @@ def demo(serves: bool, port: int) -> None:
 
 
 @main.command()
-@click.argument("folder", metavar="INDEX", type=_PATH)
+@click.argument("folder", metavar="INDEX", type=PATH)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@_PORT
+@PORT
 @click.option(
     "--allow-host", "names", metavar="NAME", multiple=True, help="Accept this Host header too, as of a proxy."
 )
@@ -143,12 +100,12 @@ def _serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
 
 
 @main.command()
-@click.argument("folder", metavar="INDEX", type=_PATH)
-@click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
-@_reading_options
-@_USER_DICTIONARY
-@_MODEL
-@_LEARN
+@click.argument("folder", metavar="INDEX", type=PATH)
+@click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
+@reading_options
+@USER_DICTIONARY
+@MODEL
+@LEARN
 @click.option("--concepts", is_flag=True, help="Fit concepts, for related documents and word senses.")
 @click.option("--concept-method", type=click.Choice(["lsa", "plsa"]), help="Implies --concepts.  [default: lsa]")
 @click.option("--rebuild", is_flag=True, help="Fit and analyse everything again, from the stored text.")
@@ -179,7 +136,7 @@ def index(
 
 
 @main.command()
-@click.argument("folder", metavar="INDEX", type=_PATH)
+@click.argument("folder", metavar="INDEX", type=PATH)
 @click.argument("words", metavar="[QUERY]", nargs=-1)
 @click.option("--limit", "-n", default=10, show_default=True, type=click.IntRange(1), help="Hits to show.")
 @click.option("--json", "as_json", is_flag=True, help="Print each hit as a line of JSON.")
@@ -195,7 +152,7 @@ def search(folder: Path, words: tuple[str, ...], limit: int, as_json: bool) -> N
 
 
 @main.command()
-@click.argument("folder", metavar="INDEX", type=_PATH)
+@click.argument("folder", metavar="INDEX", type=PATH)
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--limit", "-n", default=10, show_default=True, type=click.IntRange(1), help="Completions to show.")
 def complete(folder: Path, words: tuple[str, ...], limit: int) -> None:
@@ -209,7 +166,7 @@ def complete(folder: Path, words: tuple[str, ...], limit: int) -> None:
 
 
 @main.command()
-@click.argument("folder", metavar="INDEX", type=_PATH)
+@click.argument("folder", metavar="INDEX", type=PATH)
 @click.argument("word", metavar="[WORD]", required=False)
 @click.option("--limit", "-n", default=20, show_default=True, type=click.IntRange(1), help="Topics or words to show.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -238,10 +195,10 @@ def _typed_queries() -> Iterator[str]:
 
 
 @main.command()
-@click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
-@click.option("--out", "folder", metavar="DIR", required=True, type=_PATH, help="The folder to write the model to.")
-@_reading_options
-@_MODEL
+@click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
+@click.option("--out", "folder", metavar="DIR", required=True, type=PATH, help="The folder to write the model to.")
+@reading_options
+@MODEL
 def learn(paths: tuple[Path, ...], folder: Path, reading: ReadOptions, model: KoreanModel | None) -> None:
     """Learn spacing, new words and compounds from the files that `index` reads.
 
@@ -262,13 +219,13 @@ def learn(paths: tuple[Path, ...], folder: Path, reading: ReadOptions, model: Ko
 
 
 @main.command()
-@click.argument("folder", metavar="DATASET", type=_PATH)
+@click.argument("folder", metavar="DATASET", type=PATH)
 @click.option("--noisy", is_flag=True, help="Spoil the spacing of documents and queries first.")
 @click.option("--queries", "most_queries", type=click.IntRange(1), help="Ask a fixed sample of this many.")
 @click.option("--worst", default=0, type=click.IntRange(0), help="List this many of the worst queries.")
-@_USER_DICTIONARY
-@_MODEL
-@_LEARN
+@USER_DICTIONARY
+@MODEL
+@LEARN
 @click.option("--concepts", is_flag=True, help="Fit concepts on the corpus, and rank with them.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def evaluate(
@@ -298,8 +255,8 @@ def evaluate(
 
 @main.command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
-@_USER_DICTIONARY
-@_MODEL
+@USER_DICTIONARY
+@MODEL
 def analyze(words: tuple[str, ...], user_dictionary: UserDictionary | None, model: KoreanModel | None) -> None:
     """Show the terms after each stage. Terms joined by / share a position.
 
@@ -314,8 +271,8 @@ def analyze(words: tuple[str, ...], user_dictionary: UserDictionary | None, mode
 
 
 @main.command()
-@click.argument("path", metavar="[FILE]", required=False, type=_PATH)
-@_MODEL
+@click.argument("path", metavar="[FILE]", required=False, type=PATH)
+@MODEL
 def space(path: Path | None, model: KoreanModel | None) -> None:
     """Print FILE, or standard input, with its spacing corrected.
 

@@ -48,13 +48,17 @@ CONCEPT_QUERIES = {
 }
 
 
+def sample_texts() -> list[str]:
+    return [document.whole_text for path in (SAMPLE, MEANINGS) for document in read_documents(path)]
+
+
 def run_demo(console: Console) -> None:
     documents = list(read_documents(SAMPLE))
     console.print(f"Indexing {len(documents)} sample documents with stock Whoosh and with whoosh-ko.\n")
     _compare(console, documents, body_field(), QUERIES)
     documents += read_documents(MEANINGS)
     try:
-        concepts = ConceptModel.fit(document.whole_text for document in documents)
+        concepts = ConceptModel.fit(sample_texts())
     except MissingExtraError as error:
         console.print(f"To see synonyms and word senses as well: {error}")
     else:

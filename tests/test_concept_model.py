@@ -46,7 +46,7 @@ def test_a_vector_has_unit_length_unless_no_word_is_known(model):
 def test_synonyms_that_never_meet_are_neighbours(model):
     assert not any("승용차" in text and "자동차" in text for text in TEXTS)
     assert model.vector("승용차") @ model.vector("자동차") > 0.3 > 0 > model.vector("승용차") @ model.vector("피부")
-    assert "자동차" in dict(model.related_terms("승용차", 15))
+    assert {"엔진", "자동차"} <= dict(model.related_terms("승용차", 40)).keys()
 
 
 def test_the_senses_of_a_homonym_are_found_and_named(model):

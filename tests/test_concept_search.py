@@ -92,6 +92,7 @@ def test_related_documents_across_segments_and_deletions(analyzer, make_writer):
             related = concepts.related("자동차")
             assert set(ids(related)[:3]) == SEDANS - {"m30"}
             assert not any("자동차" in hit["body"] for hit in related)
+            assert not any("엔진" in hit["body"] for hit in concepts.related("자동차 NOT 엔진"))
             alike = ids(concepts.more_like(searcher.document_number(id="m1"), 3))
             assert len(alike) == 3 and set(alike) < (FIJI | {"m9", "m10"}) - {"m1"}
             groups = [{searcher.stored_fields(n)["id"] for n in sense.members} for sense in concepts.senses("피지")]

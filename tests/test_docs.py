@@ -8,7 +8,7 @@ from helpers import terms
 from whoosh_ko.demo.cli import main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,14 @@ def test_every_command_and_option_is_documented(name):
     page = (ROOT / "docs/command-line.md").read_text("utf-8")
     options = [max(parameter.opts, key=len) for parameter in main.commands[name].params if parameter.opts[0][0] == "-"]
     assert [word for word in [f"whoosh-ko {name}", *options] if word not in page] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M) if anchor else []
+        assert path.exists() and anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -20,7 +20,8 @@ PRIVATE_NAMES = {
     "writer": "_added _check_state _check_fields _merge_segments _finalize_segment _close_segment _finish pool.add "
     "_setup_doc_offsets perdocwriter._cols._temp newsegment.segid",
     "reader": "_terms._postfile.get _terms.term_info _terms._keycoder _terms._tindex.closest_key_pos "
-    "_terms._tindex.endofdata _terms._tindex.indexbase _terms._tindex.indexsize _perdoc._cached_reader _perdoc.deleted_docs",
+    "_terms._tindex.endofdata _terms._tindex.indexbase _terms._tindex.indexsize "
+    "_perdoc._cached_reader _perdoc.deleted_docs",
     "lengths": "_dbfile _basepos _count",
     "codec": "_lenfield LENGTHS_COLUMN WHOOSH3_HEADER_MAGIC",
 }

@@ -68,7 +68,9 @@ def claimed(folder: Path) -> Iterator[index.Index]:
                 raise InputError(f"{folder}: this index is damaged (no table of contents); build a new one")
             (folder / _MARKER).write_text(json.dumps({"format": FORMAT}), "ascii")
             storage.create_index(make_schema(body_field()))
-        _searcher(folder).close()
+        with _searcher(folder) as searcher:
+            if searcher.doc_count_all() and not _catalogue_name(searcher.schema):
+                raise InputError(f"{folder}: another program has replaced this index's schema; name a new folder")
         try:
             with _scratch(folder):
                 yield storage.open_index()
@@ -95,7 +97,7 @@ def attach_catalogue(folder: Path, schema: Schema, files: Catalogue) -> None:
 
 
 def _catalogue_name(schema: Schema) -> str | None:
-    return getattr(schema["layout"], "catalogue", None)
+    return getattr(schema["layout"], "catalogue", None) if "layout" in schema else None
 
 
 def _storage(folder: Path) -> FileStorage:

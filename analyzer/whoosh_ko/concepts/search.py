@@ -1,5 +1,6 @@
 """Searches an index by meaning."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from .space import ConceptSpace, unit
 LEAST_CLOSENESS = 0.3
 # The documents of the nearest concepts are compared, until there are this many.
 _CANDIDATES = 1500
+_EXCLUSION = re.compile(r"\b(?:AND)?NOT\b")
 
 
 class _Near(ArrayQuery):
@@ -80,8 +82,9 @@ class Concepts:
 
     def related(self, text: str, limit: int | None = 10, **options: object) -> Results:
         """The nearest documents that share no word with the text. `options` are those of `Searcher.search`."""
-        any_word = KoreanParser(self.fieldname, self.searcher.schema, group=OrGroup).parse(text)
-        return self.searcher.search(self.near_query(any_word) - any_word, limit=limit, **options)
+        parse = KoreanParser(self.fieldname, self.searcher.schema, group=OrGroup).parse
+        any_word = parse(_EXCLUSION.sub(" ", text))
+        return self.searcher.search(self.near_query(parse(text)) - any_word, limit=limit, **options)
 
     def near_query(self, query: Query) -> Query:
         """`near` for the words that a parsed query asks for."""

@@ -31,7 +31,7 @@ function hitView(hit, state, words) {
   return element("article", { class: "hit" },
     element("h3", {}, link({ ...state, key: hit.key, at: hit.start }, nameOf(hit))),
     element("p", {}, !hit.paragraph.startsWith(hit.snippet) && "… ", marked(hit.snippet, hit.highlights),
-      !hit.paragraph.endsWith(hit.snippet) && " …"),
+      !hit.paragraph.endsWith(hit.snippet) && "\u00a0…"),
     element("p", { class: "place" }, place.filter(Boolean).join(" · ")));
 }
 
