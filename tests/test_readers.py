@@ -68,6 +68,7 @@ def test_tables_as_people_save_them(tmp_path, content):
     [
         ("a.csv", "1,비가 온다.\n2,눈이 온다.", ["1\n비가 온다.", "2\n눈이 온다."]),
         ("a.csv", "이름,부서\n가,영업\n나,총무", ["가\n영업\n이름\n부서", "나\n총무"]),
+        pytest.param("a.html", "<p>비 <3 눈&amp" + "<a " * 50_000, ["비 <3 눈&"], id="unclosed tags"),
         ("a.csv", "담당,내용\n가,비", ["비\n가"]),
         ("a.csv", "text\n비, 눈\n바람", ["비\n눈", "바람"]),
         ("a.tsv", 'id\ttext\n1\t"비\n2\t눈', ['"비', "눈"]),
@@ -84,6 +85,12 @@ def test_tables_as_people_save_them(tmp_path, content):
 )
 def test_no_text_is_lost(tmp_path, name, content, texts):
     assert [text for _, _, text in read(tmp_path, name, content)] == texts
+
+
+def test_a_markdown_title_comes_from_front_matter_or_the_opening_heading(tmp_path):
+    tags = "tags:\n" + "  - 비\n" * 60
+    assert read(tmp_path, "a.md", f"---\n{tags}title: '날씨'\n---\n# 머리")[0][1] == "날씨"
+    assert read(tmp_path, "a.md", f"---\n{tags}\n```\n# 주석\n```")[0][1] == "a"
 
 
 def test_columns_can_be_chosen(run):

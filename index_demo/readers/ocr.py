@@ -40,8 +40,8 @@ def tsv_lines(source: Source) -> Lines:
 
 def read_hocr(source: Source) -> Iterator[Document]:
     parser = _Hocr()
-    parser.feed(source.text())
-    parser.close()
+    parser.feed(f"{source.text()}\n")
+    parser.end_word()
     yield _document(source, parser.lines)
 
 
@@ -66,10 +66,10 @@ class _Hocr(HTMLParser):
         title = dict(attrs).get("title") or ""
         box, confidence = _BOX(title), _CONFIDENCE(title)
         if "ocr_page" in classes:
-            self._end_word()
+            self.end_word()
             self._page += 1
         elif box and (classes & _LINE_CLASSES or "ocrx_word" in classes):
-            self._end_word()
+            self.end_word()
             self._line += "ocrx_word" not in classes
             # Some engines put a line's text right in the line.
             left, top, right, bottom = map(int, box.groups())
@@ -79,11 +79,7 @@ class _Hocr(HTMLParser):
         if self._open:
             self._open = self._open._replace(text=self._open.text + data.strip())
 
-    def close(self) -> None:
-        super().close()
-        self._end_word()
-
-    def _end_word(self) -> None:
+    def end_word(self) -> None:
         if self._open and self._open.text:
             self.lines[max(self._page, 1), self._line].append(self._open)
         self._open = None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..document import Document
 from .source import Source
 
-_FRONT_MATTER = re.compile(r"\s*---\n(?:\w[\w-]*:.*\n(?:[ \t-]+\S.*\n)*)+---\n").match
+_FRONT_MATTER = re.compile(r"\s*---\n(?:\w[\w-]*:.*\n(?:(?!---\n)[ \t-].*\n)*)+---\n").match
 _TITLE_KEY = re.compile(r"^title: *(.*)", re.M).search
 _FENCE_OR_HEADING = re.compile(r"^ {0,3}(?:(```|~~~)|(#{1,6})[ \t]+(\S.*))", re.M).finditer
 

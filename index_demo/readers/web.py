@@ -25,8 +25,8 @@ def read_html(source: Source) -> Iterator[Document]:
         yield from read_hocr(source)
         return
     page = _Page()
-    page.feed(markup)
-    page.close()
+    # Not `close`, which takes quadratic time over unclosed tags. A browser drops those too.
+    page.feed(f"{markup}\n")
     page.end_paragraph()
     yield from_paragraphs(page.paragraphs, page.title)
 

@@ -25,7 +25,14 @@ class Changes:
 
 
 def read_changes(
-    old: Catalogue, found: Found, spool: Spool, options: ReadOptions, jobs: int, progress: Progress
+    old: Catalogue,
+    found: Found,
+    spool: Spool,
+    options: ReadOptions,
+    jobs: int,
+    progress: Progress,
+    *,
+    prune: bool = False,
 ) -> Changes:
     changes = Changes(dict(old), skipped=[*found.unreachable.values()])
     stamps = {path: stamp_of(status, options) for path, status in found.files.items()}
@@ -45,17 +52,17 @@ def read_changes(
             changes.skipped.append(entry.problem + " (its earlier text stays in the index)" * bool(entry.documents))
         elif path not in spool.counts:
             changes.unchanged += 1
-    _settle_absent(changes, found)
+    _settle_absent(changes, found, prune)
     changes.duplicates = [*duplicate_ids({path: changes.catalogue[path] for path in found.files})]
     return changes
 
 
-def _settle_absent(changes: Changes, found: Found) -> None:
+def _settle_absent(changes: Changes, found: Found, prune: bool) -> None:
     new_ids = {name for path in (*changes.added, *changes.updated) for name in changes.catalogue[path].ids}
     for path, entry in [*changes.catalogue.items()]:
         if path in found.files or is_under(path, found.unreachable):
             continue
-        if is_under(path, found.roots):
+        if prune or is_under(path, found.roots):
             del changes.catalogue[path]
             changes.removed += [path] * bool(entry.documents)
         elif taken := new_ids.intersection(entry.ids):

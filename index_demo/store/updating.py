@@ -43,10 +43,8 @@ def update(
         writer, spool = BulkWriter(ix, **writer_options), Spool(file)
         try:
             old = folders.read_catalogue(folder, writer.schema)
-            if prune:
-                found.roots += old or ()
             jobs = 1 if "executor" in writer_options else writer_options["jobs"]
-            changes = read_changes(old or {}, found, spool, reading, jobs, progress)
+            changes = read_changes(old or {}, found, spool, reading, jobs, progress, prune=prune)
             if old is None and not spool.counts:
                 raise InputError("; ".join(changes.skipped))
             with writer.reader() as reader:
