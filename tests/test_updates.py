@@ -176,6 +176,7 @@ def start_run():
     """A fork is at work at once, so that no signal is spent on start-up."""
     if not (child := os.fork()):
         try:
+            signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
             main(["index", "ix", "docs", "-j", "1"])
         finally:
             os._exit(0)

@@ -16,6 +16,7 @@ from pathlib import Path
 from whoosh import index
 from whoosh.fields import Schema
 from whoosh.filedb.filestore import FileStorage
+from whoosh.reading import EmptyReader
 from whoosh.searching import Searcher
 
 from whoosh_ko import InputError
@@ -156,10 +157,21 @@ def _scratch(folder: Path) -> Iterator[None]:
 
 
 def _tidy(folder: Path, existed: bool) -> None:
-    current = _catalogue_name(_storage(folder).open_index().schema)
-    for path in [*folder.glob(f"{_CATALOGUE}*"), *folder.glob("_MAIN_*.toc.*")]:
-        if path.name != current:
-            path.unlink()
+    """Removes what interrupted runs have left, unless a program of the user's is writing."""
+    ix = _storage(folder).open_index()
+    lock = ix.lock("WRITELOCK")
+    if not lock.acquire():
+        return
+    try:
+        with ix.reader() as reader:
+            current = _catalogue_name(reader.schema)
+            segments = [leaf.segment() for leaf, _ in reader.leaf_readers() if not isinstance(leaf, EmptyReader)]
+        index.clean_files(ix.storage, ix.indexname, ix.latest_generation(), segments)
+        for path in [*folder.glob(f"{_CATALOGUE}*"), *folder.glob("_MAIN_*.toc.*")]:
+            if path.name != current:
+                path.unlink()
+    finally:
+        lock.release()
     if current is None:
         shutil.rmtree(folder / "MAIN.tmp", ignore_errors=True)
         for path in [*folder.glob("*MAIN_*"), folder / "whoosh-ko.lock", folder / _MARKER]:
