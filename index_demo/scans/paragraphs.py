@@ -31,7 +31,7 @@ _IS_ITEM = re.compile(
 ).match
 _ENDS_SENTENCE = re.compile(r"[가-힣)][.?!][\"'’”]?\s*$").search
 
-_IS_SHORT_OF_STOP = re.compile(r"(?:[다요음함임됨]|[.?!:])\W{0,3}$").search
+_MAY_END_SENTENCE = re.compile(r"(?:[다요음함임됨]|[.?!:])\W{0,3}$").search
 
 # Log odds of a new paragraph: to begin with, and what each sign adds at its strongest, in print and in OCR.
 # OCR drops words and whole lines, so there the shape of the text says less.
@@ -122,7 +122,7 @@ def _signs(lines: Sequence[Line]) -> dict[str, np.ndarray]:
     is_indented = (steps > 0.55) & (indents[1:] < 3.5) & ~is_item[:-1]
 
     stops = np.array([bool(_ENDS_SENTENCE(line.text)) for line in lines[:-1]], bool)
-    may_stop = np.array([bool(_IS_SHORT_OF_STOP(line.text)) for line in lines[:-1]], bool)
+    may_stop = np.array([bool(_MAY_END_SENTENCE(line.text)) for line in lines[:-1]], bool)
     sure_ends = stops & is_below & (short_before > 0.5)
     uses_gaps = wide_gaps[sure_ends].sum() / (sure_ends.sum() + 0.5)
     is_tight = uses_gaps * (1 - wide_gaps) * is_below * ~is_item[1:]

@@ -83,7 +83,7 @@ def _write(
         writer.start_over(make_schema(new.field()))
         documents, total = chain(kept(), documents), total + keeps
         if keeps and (new != old or wishes.rebuild):
-            notes.append(f"Rebuilt {keeps:,} documents from their stored text{new.reason_after(old)}.")
+            notes.append(f"Rebuilt {keeps:,} document{'s' * (keeps > 1)} from stored text{new.reason_after(old)}.")
     else:
         for number in outdated:
             writer.delete_document(number)

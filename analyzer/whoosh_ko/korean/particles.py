@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 _THEN = "(?:[는은도만의]|라도|부터|까지)?"
+_LIGHT_VERB = "[하되][다는고여어며면지기게도였었][가-힣]*|[한할된될함됨해]|[했됐합됩한된][다습니][가-힣]*|해[서야요도]"
 # The kinds of tail: after a vowel, and after a consonant. Verbs take 는, 은, 을 and 도 too.
 _TAILS = {
     "object": ("를", "을"),
@@ -19,10 +20,7 @@ _TAILS = {
         "(?:이?(?:다|라[고는]?|며|나|란)|였[다던고으]?[가-힣]?|입니다|인데?|예요)",
         "(?:이(?:다|라[고는]?|며|고|나|란|었[가-힣]+|에요)|입니다|인데?)",
     ),
-    "verb": (
-        "(?:[하되][다는고여어며면지기게도였었][가-힣]*|[한할된될함됨해]|[했됐합됩한된][다습니][가-힣]*|해[서야요도])",
-    )
-    * 2,
+    "verb": (_LIGHT_VERB, _LIGHT_VERB),
 }
 _AFTER = [re.compile("|".join(f"(?P<{kind}>{forms[side]})" for kind, forms in _TAILS.items())) for side in (0, 1)]
 _RIEUL = 8
