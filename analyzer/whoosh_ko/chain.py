@@ -70,7 +70,7 @@ class KoreanChain:
         return self.terms_of(prefer_lone_noun(words, self.model) for words in self.blocks(text))
 
     def terms_of(self, blocks: Iterable[Words]) -> list[str]:
-        return self._refined([term for words in blocks for *_, term in words.all_terms()])
+        return self._refined([term for words in blocks for *_, term in words.terms_with(words.stacked)])
 
     def _refined(self, terms: list[str]) -> list[str]:
         return [refined for term in terms for refined in self.refine(term)] if self._stock else terms
@@ -85,7 +85,7 @@ class KoreanChain:
 
 def share_terms(words: Words, edges: list[int], lists: list[list[str]]) -> None:
     """Appends each term of a block to the list of the text that it comes from."""
-    placed = words.all_terms()
+    placed = [*words.terms_with(words.stacked)]
     terms = [term for _, _, _, term in placed]
     cuts = [bisect_left(placed, (letter,)) for letter in words.letters.starts.searchsorted(edges).tolist()]
     for own, (start, end) in zip(lists, pairwise([*cuts, len(terms)]), strict=True):

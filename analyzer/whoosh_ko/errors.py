@@ -11,10 +11,6 @@ class InputError(ValueError):
     """A file or value that the user gave is unusable. The message names it and the cause."""
 
 
-class TooLittleText(InputError):
-    pass
-
-
 @public
 class MissingExtraError(ImportError):
     """A feature needs packages that the plain install leaves out. The message has the command."""

@@ -1,8 +1,6 @@
 """The token stream that our components pass along: blocks of columns, made into tokens only at the end."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
-from operator import neg
 from typing import Any
 
 from whoosh.analysis import Token
@@ -87,8 +85,7 @@ def _terms(words: Words, token: Token) -> Iterable[Term]:
     if token.mode == "query":
         # The stock parser requires every token, and reads a phrase (`chars`) as a token a position.
         stacked = [] if token.chars else words.required
-    terms = zip(words.firsts, map(neg, words.afters), count(), words.terms)
-    return sorted([*terms, *stacked]) if stacked else terms
+    return words.terms_with(stacked)
 
 
 def _with_originals(tokens: Iterable[Token]) -> Iterator[Token]:

@@ -39,10 +39,14 @@ def tsv_lines(source: Source) -> Lines:
 
 
 def read_hocr(source: Source) -> Iterator[Document]:
+    yield hocr_document(source, source.text())
+
+
+def hocr_document(source: Source, markup: str) -> Document:
     parser = _Hocr()
-    parser.feed(f"{source.text()}\n")
+    parser.feed(f"{markup}\n")
     parser.end_word()
-    yield _document(source, parser.lines)
+    return _document(source, parser.lines)
 
 
 def _document(source: Source, lines: Lines) -> Document:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from whoosh_ko import InputError
+
 from ..document import Document
 from .columns import Columns, MissingColumn, folded
 from .source import ReadOptions, Source
@@ -18,7 +20,10 @@ _TOO_DEEP = f"nested more than {DEEPEST_NESTING} deep"
 def read_json_lines(source: Source) -> Iterator[Document]:
     for number, raw_line in enumerate(source.lines(), 1):
         if line := raw_line.lstrip("\ufeff").strip():
-            record = _parse(source, line, number)
+            try:
+                record = _DECODE(line)
+            except (json.JSONDecodeError, RecursionError) as error:
+                raise _not_json(source, error, number) from None
             if not isinstance(record, dict):
                 raise source.error("expected a JSON object", f"line {number}")
             yield _document(source, record, "line", number)
@@ -27,23 +32,21 @@ def read_json_lines(source: Source) -> Iterator[Document]:
 def read_json(source: Source) -> Iterator[Document]:
     text = source.text()
     try:
-        json.loads(text)
-    except (ValueError, RecursionError) as error:
+        value = _DECODE(text)
+    except (json.JSONDecodeError, RecursionError) as error:
         # JSON Lines often has this file name too.
         if getattr(error, "msg", "") == "Extra data" or not text.strip():
             yield from read_json_lines(source)
             return
-    for number, record in enumerate(_records(_parse(source, text, 1)), 1):
+        raise _not_json(source, error, 1) from None
+    for number, record in enumerate(_records(value), 1):
         yield _document(source, record if isinstance(record, dict) else {"text": record}, "record", number)
 
 
-def _parse(source: Source, text: str, first_line: int) -> Any:
-    try:
-        return _DECODE(text)
-    except json.JSONDecodeError as error:
-        raise source.error(f"not valid JSON ({error.msg})", f"line {first_line + error.lineno - 1}") from None
-    except RecursionError:
-        raise source.error(_TOO_DEEP, f"line {first_line}") from None
+def _not_json(source: Source, error: json.JSONDecodeError | RecursionError, first_line: int) -> InputError:
+    if isinstance(error, RecursionError):
+        return source.error(_TOO_DEEP, f"line {first_line}")
+    return source.error(f"not valid JSON ({error.msg})", f"line {first_line + error.lineno - 1}")
 
 
 def _records(value: Any) -> list[Any]:

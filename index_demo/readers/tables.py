@@ -51,9 +51,12 @@ def _regularity(lines: list[str], delimiter: str) -> tuple[bool, int]:
 
 def _has_sound_quotes(source: Source) -> bool:
     """Spreadsheets quote the cells of a TSV file, but most programs do not."""
-    with suppress(csv.Error):
-        return sum(1 for _ in csv.reader(source.lines(), delimiter="\t", strict=True)) >= 0
-    return False
+    try:
+        for _ in csv.reader(source.lines(), delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return False
+    return True
 
 
 def read_workbook(source: Source) -> Iterator[Document]:

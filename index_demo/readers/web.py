@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from ..document import Document, Paragraph, from_paragraphs
-from .ocr import read_hocr
+from .ocr import hocr_document
 from .source import Source
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -22,7 +22,7 @@ _IS_HOCR = re.compile(r"""<div[^<>]*class=["']?ocr_page""", re.I).search
 def read_html(source: Source) -> Iterator[Document]:
     markup = source.text()
     if _IS_HOCR(markup):
-        yield from read_hocr(source)
+        yield hocr_document(source, markup)
         return
     page = _Page()
     # Not `close`, which takes quadratic time over unclosed tags. A browser drops those too.

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .paragraphs import Line
+from .paragraphs import SYLLABLES, Line
 
-_SYLLABLES = re.compile("[가-힣]").findall
 _STRAY_SPACE = re.compile(r" (?=[.,)\]’”%])|(?<=[(\[‘“]) |(?<=\d) (?=[년월일조항호명개원])|(?<=\b제) (?=\d)")
 # In letter heights.
 _SAME_ROW = 0.8
@@ -49,7 +48,7 @@ def as_line(words: Piece) -> Line:
 
 def _measurable(words: Piece) -> Piece:
     """Syllables are of one height. Latin letters, digits and punctuation are not."""
-    return [word for word in words for _ in _SYLLABLES(word.text)] or words
+    return [word for word in words for _ in SYLLABLES(word.text)] or words
 
 
 def _height(words: Piece) -> float:

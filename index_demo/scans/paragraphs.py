@@ -23,7 +23,7 @@ _WIDEST_PITCH = 2.6
 _LEAST_NOISE = 0.03, 0.055  # in print and in OCR
 _FEWEST_SYLLABLES = 3
 _DOUBTFUL = 0.4
-_SYLLABLES = re.compile("[가-힣]").findall
+SYLLABLES = re.compile("[가-힣]").findall
 _HEADING_RATIO = 1.15
 _LONGEST_HEADING = 100
 _IS_ITEM = re.compile(
@@ -82,7 +82,7 @@ def paragraph_starts(lines: Sequence[Line], *, is_ocr: bool) -> Iterator[int]:
         if is_ocr:
             # A scrap of a line has too few letters to measure, and a misread one the wrong boxes.
             is_scrap = np.array(
-                [len(_SYLLABLES(line.text)) < _FEWEST_SYLLABLES or line.doubt > _DOUBTFUL for line in some]
+                [len(SYLLABLES(line.text)) < _FEWEST_SYLLABLES or line.doubt > _DOUBTFUL for line in some]
             )
             sizes = sizes[np.maximum.accumulate(np.arange(len(some)) * ~is_scrap)]
         log_odds = _PRIOR + np.sum([_LOG_ODDS[name][is_ocr] * sign for name, sign in _signs(some).items()], axis=0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..errors import TooLittleText
+from ..errors import InputError
 from ..vocabulary import Vocabulary
 
 MOST_TERMS = 50_000
@@ -56,7 +56,7 @@ def read_corpus(texts: Iterable[Sequence[str]], *, keeps_singles: bool) -> Corpu
     tokens = rows.take(tokens)
     edges = np.unique(np.append(0, (tokens >= 0).cumsum()).take(edges))
     if len(edges) <= FEWEST_TEXTS or np.count_nonzero(text_counts > 1) < 2:
-        raise TooLittleText(
+        raise InputError(
             f"too little text for concepts: they need at least {FEWEST_TEXTS} texts that share words with each other"
         )
     terms = list(vocabulary)

@@ -60,6 +60,11 @@ def standalone(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_STANDALONE)
 
 
+def final_of(syllable: str) -> int:
+    """0 for no final consonant, or else its place in `FINALS`, counted from 1."""
+    return (ord(syllable) - ord("가")) % (len(FINALS) + 1)
+
+
 def letters(text: str) -> str:
     """과 is ㄱㅘ."""
     return text.translate(_letters())

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import marisa_trie
 
+from .jamo import final_of
+
 SHORTEST_PART = 2
 # A noun's level is the bit length of its count in the corpus.
 COMMON_LEVEL = 6
@@ -78,8 +80,7 @@ class Nouns:
 
 
 def _is_particle_after(syllable: str, last: str) -> bool:
-    has_final = (ord(syllable) - ord("가")) % 28
-    return last in ("은을이과의에도만" if has_final else "는를가와랑로의에도만")
+    return last in ("은을이과의에도만" if final_of(syllable) else "는를가와랑로의에도만")
 
 
 def ends_in_suffix(word: str, cuts: tuple[int, ...], level_of: Callable[[str], int]) -> bool:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from .jamo import final_of
+
 _THEN = "(?:[는은도만의]|라도|부터|까지)?"
 _LIGHT_VERB = "[하되][다는고여어며면지기게도였었][가-힣]*|[한할된될함됨해]|[했됐합됩한된][다습니][가-힣]*|해[서야요도]"
 # The kinds of tail: after a vowel, and after a consonant. Verbs take 는, 은, 을 and 도 too.
@@ -32,7 +34,7 @@ def tail_kind(word: str, tail: str) -> str | None:
     """The kind of particle or ending that `tail` is after this word, if it is one."""
     if not "가" <= word[-1] <= "힣":
         return None
-    return _kind((ord(word[-1]) - ord("가")) % 28, tail)
+    return _kind(final_of(word[-1]), tail)
 
 
 @lru_cache(maxsize=1 << 16)

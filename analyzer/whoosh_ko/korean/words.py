@@ -1,6 +1,7 @@
 """Cuts letters into words, and reduces words to their content."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count, product
 from operator import neg
@@ -48,9 +49,10 @@ class Words:
     def surface(self, word: int) -> str:
         return self.letters.text[self.firsts[word] : self.afters[word]]
 
-    def all_terms(self) -> list[Term]:
-        """Words and stacked terms, by ascending start and the longest first."""
-        return sorted([*zip(self.firsts, map(neg, self.afters), count(), self.terms), *self.stacked])
+    def terms_with(self, stacked: list[Term]) -> Iterable[Term]:
+        """The words and these stacked terms, by ascending start and the longest first."""
+        terms = zip(self.firsts, map(neg, self.afters), count(), self.terms)
+        return sorted([*terms, *stacked]) if stacked else terms
 
     def follows(self, word: int) -> bool:
         """Whether this word exists and nothing but a space divides it from the one before."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..korean import tags
+from ..korean.jamo import final_of
 from ..korean.letters import read_letters
 from ..korean.model import Model
 from ..korean.nouns import COMMON_LEVEL
@@ -19,7 +20,7 @@ class Piece(NamedTuple):
 
 def pieces_of(word: str, model: Model) -> list[Piece]:
     """How the model reads the word as the object of a sentence. Particles and endings are left out."""
-    letters = read_letters(f"{word}{'을' if _final(word) else '를'} 보았다.")
+    letters = read_letters(f"{word}{'을' if final_of(word[-1]) else '를'} 보았다.")
     letters.forget_spaces()
     model.spacer.correct(letters)
     context = letters.context or model.network.read(letters.symbols)
@@ -41,8 +42,4 @@ def is_grammar(word: str, pieces: list[Piece], model: Model) -> bool:
         return True
     if ends_in_noun:
         return "".join(piece.text for piece in pieces if piece.tag == tags.NOUN) != word
-    return last.tag == tags.NOUN or word.endswith(("기", "적", "님", "는지")) or _final(word) == _MIEUM
-
-
-def _final(word: str) -> int:
-    return (ord(word[-1]) - ord("가")) % 28
+    return last.tag == tags.NOUN or word.endswith(("기", "적", "님", "는지")) or final_of(word[-1]) == _MIEUM

@@ -20,13 +20,12 @@ _SURE_GAIN = 2.0
 class LearnedSpacing(NamedTuple):
     rows: np.ndarray  # of the n-grams that have weights. There are none if learning did not help.
     weights: np.ndarray
-    objectives: list[float]
     gain: float = 0.0  # the share by which the held-back text's written spaces are less surprising
     drop_rate: float = 0.0  # of the writers, between syllables
     add_rate: float = 0.0
 
 
-NOTHING = LearnedSpacing(np.empty(0, int), np.empty((0, 0)), [])
+NOTHING = LearnedSpacing(np.empty(0, int), np.empty((0, 0)))
 
 
 def learn_spacing(
@@ -41,10 +40,9 @@ def learn_spacing(
     em = SpacingEM(text, len(spacer.network.embeddings))
     check = em.renumbered(read_spacing_text(held_back, spacer))
     best: Parameters | None = None
-    objectives, best_gain = [], 0.0
-    for number, (parameters, objective) in enumerate(islice(em.rounds(), ROUNDS + 1)):
+    best_gain = 0.0
+    for number, (parameters, _) in enumerate(islice(em.rounds(), ROUNDS + 1)):
         on_round(number)
-        objectives.append(objective)
         # Under the same error rates, so that only the weights are judged.
         with_weights, without = (
             expect(check, parameters._replace(weights=parameters.weights * share)).log_likelihoods for share in (1, 0)
@@ -53,10 +51,8 @@ def learn_spacing(
         if gains.mean() > _SURE_GAIN * gains.std() / len(gains) ** 0.5 and gains.sum() / -without.sum() > best_gain:
             best, best_gain = parameters, float(gains.sum() / -without.sum())
     if best is None:
-        return NOTHING._replace(objectives=objectives)
+        return NOTHING
     weights = np.rint(best.weights / WEIGHT_UNIT).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT).astype(np.int8)
     is_used = weights.any(axis=1)
     shares = np.bincount(text.writers, minlength=len(best.rates)) / len(text.writers)
-    return LearnedSpacing(
-        em.ngrams[is_used], weights[is_used], objectives, best_gain, *(shares @ best.rates)[:2].tolist()
-    )
+    return LearnedSpacing(em.ngrams[is_used], weights[is_used], best_gain, *(shares @ best.rates)[:2].tolist())

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from ..korean import jamo
+from ..korean.scripts import code_points
 
 LONGEST_WORD = 60
 _LIKE_SOUNDS = [
@@ -111,7 +112,7 @@ def _has_few_bits(sets: np.ndarray) -> np.ndarray:
 
 
 def _codes(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").clip(max=0xFFFF).astype(np.uint16)
+    return code_points(text).clip(max=0xFFFF).astype(np.uint16)
 
 
 def _distances(changes: np.ndarray, letters: np.ndarray) -> np.ndarray:

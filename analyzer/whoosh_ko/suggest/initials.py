@@ -27,7 +27,7 @@ def patterns(typed: str) -> list[str]:
     """A keyboard makes ㅈㅂㄳ of ㅈㅂㄱㅅ, and 정복ㅅ of 정보ㄱㅅ, so the text may stand for either."""
 
     def without_final(syllable: re.Match[str]) -> str:
-        return chr(ord(syllable[0]) - (ord(syllable[0]) - ord("가")) % 28) + jamo.letters(syllable[0])[2:]
+        return chr(ord(syllable[0]) - jamo.final_of(syllable[0])) + jamo.letters(syllable[0])[2:]
 
     text = normalize(typed)[0]
     readings = text, _BEFORE_CONSONANT.sub(without_final, text)
