@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from whoosh_ko.demo.cli import main
+from whoosh_ko.korean import model
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=3000)
@@ -17,6 +18,15 @@ def private_temporary_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tempfile.tempdir", str(tmp_path_factory.mktemp("scratch")))
         yield
+
+
+@pytest.fixture
+def next_release(monkeypatch):
+    """From here on, the installed package has another analysis version."""
+    monkeypatch.setattr(model, "ANALYSIS_VERSION", model.ANALYSIS_VERSION + 1)
+    model.bundled_fingerprint.cache_clear()
+    yield
+    model.bundled_fingerprint.cache_clear()
 
 
 @pytest.fixture

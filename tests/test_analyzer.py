@@ -14,13 +14,10 @@ from whoosh.fields import TEXT
 from whoosh.qparser import QueryParser
 
 from whoosh_ko import (
-    BulkWriter,
     CompoundFilter,
     KoreanAnalyzer,
-    KoreanParser,
     KoreanText,
     KoreanTokenizer,
-    ModelMismatchError,
     ParticleFilter,
     SpacingFilter,
 )
@@ -142,21 +139,6 @@ def test_the_pickle_is_small_and_names_only_public_classes():
     data = pickle.dumps(KoreanText(user_dictionary=["젤라뇽"]), 2)
     modules = {argument.split()[0] for code, argument, _ in pickletools.genops(data) if code.name == "GLOBAL"}
     assert {module for module in modules if module.startswith("whoosh_ko")} == {"whoosh_ko"}
-
-
-def test_an_index_of_another_model_opens_but_is_neither_searched_nor_extended(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr("whoosh_ko.analysis.bundled_fingerprint", lambda: "0-older")
-        index = index_of(["학교에 갔다"])
-    with index.reader() as reader:
-        assert list(reader.all_stored_fields()) == [{"body": "학교에 갔다"}]
-    for parser in (QueryParser, KoreanParser):
-        with pytest.raises(ModelMismatchError, match=r"0-older.*Rebuild"):
-            found(index, "학교", parser)
-    for make_writer in (index.writer, lambda: BulkWriter(index)):
-        with pytest.raises(ModelMismatchError), make_writer() as writer:
-            writer.add_document(body="집에 왔다")
-    assert index.doc_count() == 1
 
 
 def test_importing_loads_no_model_and_no_command_line():

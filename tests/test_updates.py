@@ -9,11 +9,9 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import SENTENCES, assert_fails, found, hits, write_records
+from helpers import SENTENCES, assert_fails, hits, write_records
 from whoosh import index
-from whoosh.fields import ID, NUMERIC, Schema
 
-from whoosh_ko import InputError, KoreanText, ModelMismatchError, rebuild
 from whoosh_ko.demo.cli import main
 
 COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()", "index", "ix", "docs"]
@@ -114,15 +112,8 @@ def test_a_new_dictionary_rebuilds_from_stored_text(run, docs):
     assert "Rebuilt 8 documents" in shown and titles(run, "암호") == "abcdefgh"
 
 
-def with_another_model(monkeypatch):
-    for module in ("whoosh_ko.analysis", "whoosh_ko.demo.store.analysis"):
-        monkeypatch.setattr(f"{module}.bundled_fingerprint", lambda: "2-new")
-
-
-def test_a_new_model_stops_searches_until_the_next_run(run, docs, monkeypatch):
-    with_another_model(monkeypatch)
-    for query in ("우산", "우*", "ㅇㅅ"):
-        assert_fails(run("search", "ix", query), "run `whoosh-ko index` on it again")
+def test_under_a_new_model_searches_go_on_and_the_next_run_rebuilds(run, docs, next_release):
+    assert [titles(run, query) for query in ("우산", "우*", "ㅇㅅ")] == ["abcdefgh"] * 3
     assert "with the new installed model" in run("index", "ix", docs).stdout
     assert titles(run, "우산") == "abcdefgh"
 
@@ -132,29 +123,6 @@ def test_another_format_is_refused_and_left_alone(run, docs):
     Path("ix/whoosh-ko.json").write_text('{"format": 2}', "ascii")
     assert_fails(run("search", "ix", "우산"), "has format 2")
     assert_fails(run("index", "ix", docs), "has format 2")
-
-
-def test_the_library_rebuilds_in_one_call(tmp_path, monkeypatch):
-    ix = index.create_in(tmp_path, Schema(number=NUMERIC(stored=True), body=KoreanText(stored=True)))
-    with ix.writer() as writer:
-        for number, text in enumerate(["비밀번호 변경", "비밀번호 분실"]):
-            writer.add_document(number=number, body=text)
-    ix.delete_by_term("number", 1)
-    with_another_model(monkeypatch)
-    with pytest.raises(ModelMismatchError):
-        found(ix, "비밀번호")
-    rebuild(ix)
-    assert found(ix, "비밀번호 number:0") == found(ix, "비밀번호") == ["비밀번호 변경"]
-    rebuild(ix, Schema(number=NUMERIC(stored=True), body=KoreanText(stored=True, user_dictionary=["비밀번호, 암호"])))
-    assert found(ix, "암호") == found(index.open_dir(tmp_path), "암호") == ["비밀번호 변경"]
-
-
-def test_the_library_refuses_a_rebuild_that_would_lose_a_field(tmp_path):
-    ix = index.create_in(tmp_path, Schema(id=ID, body=KoreanText(stored=True)))
-    with pytest.raises(InputError, match="'id' is not stored"):
-        rebuild(ix)
-    with pytest.raises(InputError, match="has no field 'body'"):
-        rebuild(ix, Schema(id=ID))
 
 
 def write_version(version):

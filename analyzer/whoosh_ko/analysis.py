@@ -6,12 +6,12 @@ from typing import Any
 from whoosh.analysis import Filter, Token, Tokenizer
 from whoosh.analysis.analyzers import CompositeAnalyzer
 
-from .errors import ModelMismatchError
 from .gather import transform_plain
 from .korean.blocks import read_blocks
 from .korean.compounds import find_compounds
 from .korean.model import bundled_fingerprint
 from .korean.normalize import normalize
+from .korean.tags import FOREIGN, NUMBER
 from .korean.words import content_words
 from .korean_model import KoreanModel, ModelSource, model_in
 from .public import public
@@ -38,18 +38,21 @@ class KoreanTokenizer(Tokenizer):
 
 
 class ModelFilter(Filter):
-    """Remembers which model it was made with, because an index keeps the filter but not the bundled model."""
+    """An index keeps the filter but not the bundled model, so `fingerprint` says which model made its oldest terms."""
 
     def __init__(self, *, model: ModelSource | None = None) -> None:
         self.model = KoreanModel.of(model)
-        self.take_installed_model()
-
-    def take_installed_model(self) -> None:
         self.fingerprint = bundled_fingerprint()
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.fingerprint != bundled_fingerprint()
+
+    def __eq__(self, other: object) -> bool:
+        """Filters with the same settings give the same tokens today, whichever model they were made with."""
+        return type(other) is type(self) and vars(self) | {"fingerprint": ""} == vars(other) | {"fingerprint": ""}
+
     def __call__(self, tokens: Iterable[Token]) -> Iterator[Token]:
-        if self.fingerprint != bundled_fingerprint():
-            raise ModelMismatchError(self.fingerprint, bundled_fingerprint())
         if isinstance(tokens, BlockStream) and tokens.is_unread:
             tokens.blocks = map(self._change, tokens.blocks)
             return tokens
@@ -90,6 +93,9 @@ class CompoundFilter(ModelFilter):
     def _change(self, block: Block) -> Block:
         words = as_words(block)
         find_compounds(words, model_in(self.model), self.user_dictionary.content if self.user_dictionary else None)
+        if self.is_outdated:
+            # Another model may have given a word other stems, so a query cannot require them.
+            words.required = [term for term in words.required if words.tags[term[2]] in (NUMBER, FOREIGN)]
         return words
 
 

@@ -12,7 +12,7 @@ from whoosh.analysis.analyzers import Analyzer, CompositeAnalyzer
 from .analysis import KoreanTokenizer, ModelFilter
 from .concepts.filter import ConceptFilter
 from .korean.blocks import SEPARATOR, pack_edges, packs
-from .korean.model import Model
+from .korean.model import Model, bundled_fingerprint
 from .korean.query_words import prefer_lone_noun
 from .korean.words import Words
 from .korean_model import model_in
@@ -36,11 +36,21 @@ class KoreanChain:
         return cls(analyzer) if isinstance(first, KoreanTokenizer) and keeps_words else None
 
     def __eq__(self, other: object) -> bool:
+        """Whether both give the same terms today."""
         return isinstance(other, KoreanChain) and (self._ours, self._stock) == (other._ours, other._stock)
 
     @cached_property
     def model(self) -> Model:
         return model_in(self._ours[-1].model if self._ours else None)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the field may hold terms that this analyzer would not give today."""
+        return any(component.is_outdated for component in self._ours)
+
+    def set_outdated(self, is_outdated: bool) -> None:
+        for component in self._ours:
+            component.fingerprint = "outdated" if is_outdated else bundled_fingerprint()
 
     @property
     def is_all_ours(self) -> bool:

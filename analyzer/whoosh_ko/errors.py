@@ -26,15 +26,5 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
 
 
 @public
-class ModelMismatchError(RuntimeError):
-    """An index was built with another model, whose terms would not match this one's."""
-
-    def __init__(self, built_with: str, installed: str) -> None:
-        super().__init__(built_with, installed)
-
-    def __str__(self) -> str:
-        built_with, installed = self.args
-        return (
-            f"this index was built with Korean model {built_with}, but {installed} is installed. "
-            "Rebuild it from its stored text: call `whoosh_ko.rebuild(ix)`, or run `whoosh-ko index` on it again."
-        )
+class ModelMismatchError(InputError, RuntimeError):
+    """An index or a learned model depends on a whole trained model, which has gone from its folder or has changed."""

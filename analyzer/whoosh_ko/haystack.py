@@ -47,10 +47,15 @@ class KoreanBackend(WhooshSearchBackend):
         # Haystack opens an index with today's schema, which would hide that it was built with another.
         built = self.storage.open_index()
         old = built.schema
-        shared = (name for name, field in self.schema.items() if isinstance(field, KoreanText) and name in old)
-        self._is_stale = bool(built.doc_count()) and any(_analysis(old[n]) != _analysis(self.schema[n]) for n in shared)
+        names = self.schema.names() if built.doc_count() else []
+        chains = [(_analysis(self.schema[name]), _analysis(old[name])) for name in names if name in old]
+        self._is_stale = any(ours and ours != theirs for ours, theirs in chains)
         if self._is_stale:
             self.index = built
+        is_outdated = any(theirs and theirs.is_outdated for _, theirs in chains)
+        for ours, _ in chains:
+            if ours:
+                ours.set_outdated(is_outdated)
 
     def update(self, index: Any, iterable: Any, commit: bool = True) -> None:
         self._check()
@@ -91,7 +96,8 @@ class KoreanBackend(WhooshSearchBackend):
             self.setup()
         if self._is_stale:
             raise SearchBackendError(
-                "this index was built with another backend, model or user dictionary; run `manage.py rebuild_index`"
+                "this index was built with another backend, learned model or user dictionary; "
+                "run `manage.py rebuild_index`"
             )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Container
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from .archive import read_archive, write_archive
-from .errors import InputError
+from .errors import InputError, ModelMismatchError
 from .korean import respace
+from .korean.corrections import rescaled
 from .korean.model import Model, bundled_model, folder_fingerprint
 from .packed import Packed
 from .public import public
@@ -27,7 +29,8 @@ class KoreanModel(Packed[Model]):
     @staticmethod
     def load(folder: str | os.PathLike[str]) -> "KoreanModel":
         path = Path(folder).resolve()
-        files = [file for name in (SPACING_FILE, WORDS_FILE, "fingerprint.txt") if (file := path / name).is_file()]
+        names = SPACING_FILE, WORDS_FILE, "fingerprint.txt"
+        files = [file for name in names if (file := path / name).is_file()]
         if not {SPACING_FILE, "fingerprint.txt"} & {file.name for file in files}:
             cause = "not a model; `whoosh-ko learn` writes one" if path.exists() else "no such folder"
             raise InputError(f"{folder}: {cause}")
@@ -48,14 +51,26 @@ class KoreanModel(Packed[Model]):
         model = self.content
         return model.network is not model.base.network or model.learned_words is not None
 
-    def _decode(self) -> Model:
+    @property
+    def words(self) -> UserDictionary:
+        """The learned words and compounds."""
+        return self._parts()[1]
+
+    def without_words(self, words: Container[str]) -> "KoreanModel":
+        spacing, own = self._parts()
+        return KoreanModel.from_parts(spacing, own.without_words(words))
+
+    def _parts(self) -> tuple[bytes, UserDictionary]:
         _, parts = read_archive(self.to_bytes(), _KIND, _FORMAT)
-        facts, arrays = unpack_spacing(parts["spacing"].tobytes())
+        return parts["spacing"].tobytes(), UserDictionary.from_bytes(parts["words"].tobytes())
+
+    def _decode(self) -> Model:
+        spacing, words = self._parts()
+        facts, arrays = unpack_spacing(spacing)
         base = _whole_model(*facts["base"]) if facts["base"] else bundled_model()
-        rows = arrays["rows"].cumsum(dtype=np.intp)
-        if facts["table_rows"] != len(base.network.embeddings):
-            raise InputError("this model was learned on a base of another shape; learn it again")
-        return base.with_learned(rows, arrays["weights"], UserDictionary.from_bytes(parts["words"].tobytes()).entries())
+        rows, weights = arrays["rows"].cumsum(dtype=np.intp), arrays["weights"]
+        rows, weights = rescaled(rows, weights, facts["table_rows"], len(base.network.embeddings))
+        return base.with_learned(rows, weights, words.entries())
 
 
 ModelSource = KoreanModel | str | os.PathLike[str]
@@ -89,22 +104,35 @@ def unpack_spacing(data: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         raise InputError(f"{SPACING_FILE} is damaged") from None
 
 
+def waiting_words_file(folder: Path, words_fingerprint: str) -> Path:
+    """Where new words wait until the spacing file that names them has taken the old one's place."""
+    return folder / f"{WORDS_FILE}.{words_fingerprint[:16]}.part"
+
+
+def words_file(folder: Path, words_fingerprint: str) -> Path:
+    """The words that belong to the spacing file with this fingerprint, even if saving them was interrupted."""
+    waiting = waiting_words_file(folder, words_fingerprint)
+    return waiting if waiting.exists() else folder / WORDS_FILE
+
+
 @lru_cache(maxsize=8)
 def _loaded(folder: Path, *_stamps: object) -> KoreanModel:
     if not (folder / SPACING_FILE).is_file():
         whole = _whole_model(str(folder), folder_fingerprint(folder))
         return KoreanModel.from_parts(pack_spacing(whole, np.empty(0), np.empty(0)), UserDictionary([]))
-    words = UserDictionary(folder / WORDS_FILE if (folder / WORDS_FILE).exists() else [])
     spacing = (folder / SPACING_FILE).read_bytes()
     try:
-        unpack_spacing(spacing)
+        facts, _ = unpack_spacing(spacing)
     except InputError as error:
         raise InputError(f"{folder}: {error}") from None
-    return KoreanModel.from_parts(spacing, words)
+    words = words_file(folder, facts["words"])
+    return KoreanModel.from_parts(spacing, UserDictionary(words if words.exists() else []))
 
 
 @lru_cache(maxsize=4)
 def _whole_model(folder: str, fingerprint: str) -> Model:
-    if not Path(folder, "fingerprint.txt").is_file() or folder_fingerprint(Path(folder)) != fingerprint:
-        raise InputError(f"{folder}: the model that was here has gone or changed; put it back, or rebuild")
+    # An analysis version may stand before the files' hash. It says nothing about the folder.
+    files_hash = fingerprint.rpartition("-")[2]
+    if not Path(folder, "fingerprint.txt").is_file() or folder_fingerprint(Path(folder)) != files_hash:
+        raise ModelMismatchError(f"{folder}: the model that was here has gone or changed; put it back, or rebuild")
     return Model(Path(folder))

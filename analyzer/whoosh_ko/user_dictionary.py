@@ -5,7 +5,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from .decoding import decode
@@ -32,12 +32,9 @@ class UserDictionary(Packed[UserWords]):
         else:
             origin = "user dictionary"
         try:
-            entries = json.dumps(parse_entries(source), ensure_ascii=False, sort_keys=True).encode()
+            self._keep_entries(parse_entries(source))
         except BadLine as error:
             raise InputError(f"{origin}, {error}") from None
-        self._keep(zlib.compress(entries))
-        # Another zlib may compress the same entries differently.
-        self.fingerprint = hashlib.sha256(entries).hexdigest()
 
     @staticmethod
     def of(source: "UserDictionarySource | None") -> "UserDictionary | None":
@@ -46,6 +43,17 @@ class UserDictionary(Packed[UserWords]):
     def entries(self) -> dict[str, Entry]:
         entries = json.loads(zlib.decompress(self.to_bytes()))
         return {word: Entry(*map(tuple, fields)) for word, fields in entries.items()}
+
+    def without_words(self, words: Container[str]) -> "UserDictionary":
+        smaller = UserDictionary([])
+        smaller._keep_entries({word: entry for word, entry in self.entries().items() if word not in words})
+        return smaller
+
+    def _keep_entries(self, entries: Mapping[str, Entry]) -> None:
+        data = json.dumps(entries, ensure_ascii=False, sort_keys=True).encode()
+        self._keep(zlib.compress(data))
+        # Another zlib may compress the same entries differently.
+        self.fingerprint = hashlib.sha256(data).hexdigest()
 
     def _decode(self) -> UserWords:
         return UserWords(self.entries())

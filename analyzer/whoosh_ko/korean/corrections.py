@@ -25,3 +25,14 @@ def corrected(network: Network, rows: np.ndarray, weights: np.ndarray) -> Networ
     tag_weights = np.pad(network.tag_weights, [(1, 0), (0, 0)])
     hidden = hidden.reshape(-1, hidden.shape[-1])
     return Network(embeddings, hidden, outputs, space_weights, tag_weights, network.tag_limits)
+
+
+def rescaled(rows: np.ndarray, weights: np.ndarray, old_size: int, new_size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The same corrections for a table of another size. A row is the top bits of a hash, so rows split or merge."""
+    if new_size >= old_size:
+        factor = new_size // old_size
+        return (rows[:, None] * factor + np.arange(factor)).ravel(), weights.repeat(factor, axis=0)
+    merged_rows, places = np.unique(rows // (old_size // new_size), return_inverse=True)
+    totals = np.zeros((len(merged_rows), *weights.shape[1:]), int)
+    np.add.at(totals, places, weights)
+    return merged_rows, totals.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT).astype(np.int8)

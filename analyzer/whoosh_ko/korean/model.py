@@ -60,13 +60,14 @@ class Model:
 
 
 def folder_fingerprint(folder: Path) -> str:
-    """Names a model's files and the code that reads them."""
-    return f"{ANALYSIS_VERSION}-{(folder / 'fingerprint.txt').read_text('ascii').strip()}"
+    """Names a model's files."""
+    return (folder / "fingerprint.txt").read_text("ascii").strip()
 
 
 @cache
 def bundled_fingerprint() -> str:
-    return folder_fingerprint(BUNDLED_MODEL)
+    """Names the bundled model and the code that reads it."""
+    return f"{ANALYSIS_VERSION}-{folder_fingerprint(BUNDLED_MODEL)}"
 
 
 _loading = threading.Lock()

@@ -120,8 +120,6 @@ class KoreanSearch:
 
     @cached_property
     def _words(self) -> IndexWords:
-        # The words of another model would mislead. Parsing raises then.
-        self._every_word.parse("가")
         return IndexWords(self.searcher, self.fieldname)
 
     def _has_hits(self, text: str) -> bool:

@@ -11,7 +11,7 @@ from whoosh.query import NullQuery, Query
 from whoosh.query.qcore import error_query
 
 from ..chain import KoreanChain
-from ..errors import ModelMismatchError
+from ..errors import InputError
 from ..fields import KoreanText
 from ..korean.grams import FIRST_WORD_TERM
 from . import syntax as korean
@@ -68,7 +68,7 @@ class KoreanParser(QueryParser):
             query = self._build(self.process(text, debug=debug), 0)
         except (_TooDeep, RecursionError):
             return error_query(f"the query is nested more than {DEEPEST_NESTING} deep")
-        except ModelMismatchError:
+        except InputError:
             raise
         except Exception:
             # Whoosh's plugins fail on broken syntax with errors of any type. It was probably not meant as syntax.
@@ -129,9 +129,10 @@ class KoreanParser(QueryParser):
             boost = 1.0 if fieldname else self.fieldboosts.get(name, 1.0)
             is_ours, has_positions = isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions"))
             field = Field(name, boost, is_ours, has_positions, kind.concepts if is_ours else None)
-            if not (chain := KoreanChain.of(kind.analyzer)):
+            chain = KoreanChain.of(kind.analyzer)
+            if not chain:
                 others.append(field)
-            elif reader := next((reader for reader in readers if reader.chain == chain), None):
+            elif reader := next((reader for reader in readers if reader.serves(chain)), None):
                 reader.fields.append(field)
             else:
                 readers.append(Reader(chain, [field]))

@@ -47,6 +47,9 @@ class Reader:
     chain: KoreanChain
     fields: list[Field]
 
+    def serves(self, chain: KoreanChain) -> bool:
+        return chain == self.chain and chain.is_outdated == self.chain.is_outdated
+
     def words(self, text: str, start: int, *, needs_all: bool) -> Query:
         blind, typed = self._read(text, start)
         ways = [
@@ -59,6 +62,8 @@ class Reader:
         blind, typed = self._read(text, start)
         whole = "".join(words.letters.text[1:-1] for words in blind)
         ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
+        if self.chain.is_outdated and not _IS_HANGUL(whole):
+            ways.append(self._runs_as_written(blind))
         return self._query(ways, blind, typed)
 
     def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
@@ -131,17 +136,36 @@ class Reader:
 
     def _in_order(self, blocks: list[Words], slop: int) -> Query:
         each = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
-        terms = [term for words in blocks for word in words.terms for term in self.chain.refine(word)[:1]]
+        terms = [term for words in blocks for term in words.terms]
         if len(terms) < 2 or not all(field.has_positions for field in self.fields):
             return _joined(And, each)
-        return _joined(And, [*each, _joined(Or, [Phrase(field.name, terms, slop) for field in self.fields])])
+        return _joined(And, [*each, self._terms_in_order(terms, slop)])
+
+    def _terms_in_order(self, terms: list[str], slop: int) -> Query:
+        refined = [refined for term in terms for refined in self.chain.refine(term)[:1]]
+        return _joined(Or, [Phrase(field.name, refined, slop).normalize() for field in self.fields])
+
+    def _runs_as_written(self, blocks: list[Words]) -> Query:
+        """A phrase with numbers or Latin words, for a field in which another model may have cut its Hangul."""
+        runs = []
+        for words in blocks:
+            for first, after in _runs(words):
+                written = self._written(words.letters.text[first:after])
+                terms = [words.terms[word] for word in _words_in(words, first, after)]
+                runs.append(self._terms_in_order(terms, 1) if written is NullQuery else written)
+        has_letters = all(field.has_grams and field.has_positions for field in self.fields)
+        return _joined(And, runs) if has_letters else NullQuery
 
     def _word(self, words: Words, word: int) -> Query:
         if words.tags[word] == tags.HANJA_NOUN and words.surface(word) != words.terms[word]:
             # Its reading counts only where it is written in Hangul, or 首都 would find 水道.
             in_hangul = _joined(And, [self._term(words.terms[word]), self._written(words.terms[word])])
             return _joined(Or, [self._term(words.surface(word)), in_hangul])
-        return _joined(Or, [*map(self._term, readings(words, word, self.chain.model))])
+        ways = [*map(self._term, readings(words, word, self.chain.model))]
+        if self.chain.is_outdated and words.tags[word] in (tags.NOUN, tags.USER_WORD):
+            # Another model may have cut this noun up, but its letters are in the index as they were written.
+            ways.append(self._written(words.surface(word)))
+        return _joined(Or, ways)
 
     def _term(self, text: str) -> Query:
         return _joined(Or, [Term(field.name, term) for term in self.chain.refine(text) for field in self.fields])
