@@ -47,12 +47,7 @@ class _Commands(click.Group):
             message = "a worker process died, so nothing was indexed; run the command again"
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        except (
-            whoosh_ko.InputError,
-            whoosh_ko.MissingExtraError,
-            whoosh_ko.ModelMismatchError,
-            WhooshIndexError,
-        ) as error:
+        except (whoosh_ko.InputError, whoosh_ko.MissingExtraError, WhooshIndexError) as error:
             message = str(error)
         raise click.ClickException(terminal.printable(message))
 
@@ -212,8 +207,7 @@ def learn(paths: tuple[Path, ...], folder: Path, reading: ReadOptions, model: Ko
         if not spool.counts:
             raise whoosh_ko.InputError("; ".join(skipped))
         learned = whoosh_ko.learn((document.whole_text for _, _, document in spool), model=model, progress=progress)
-    learned.save(folder)
-    reports.print_learned(learned, skipped, folder)
+    reports.print_learned(learned, skipped, folder, is_saved=learned.save(folder))
     if skipped:
         sys.exit(PROBLEMS)
 

@@ -76,10 +76,11 @@ def print_update(outcome: Outcome, folder: Path) -> None:
         click.echo(terminal.printable(line))
 
 
-def print_learned(learned: Learned, skipped: list[str], folder: Path) -> None:
+def print_learned(learned: Learned, skipped: list[str], folder: Path, *, is_saved: bool) -> None:
     for message in skipped:
         click.echo(terminal.printable(f"Skipped {message}"), err=True)
-    for line in [*learned.summary(), f"Wrote {folder}. Use it as --model, and edit {folder / WORDS_FILE} as you like."]:
+    wrote = f"Wrote {folder}. Use it as --model, and edit {folder / WORDS_FILE} as you like."
+    for line in [*learned.summary(), wrote if is_saved else f"The model in {folder} stays as it was."]:
         click.echo(terminal.printable(line))
 
 

@@ -1,7 +1,10 @@
+import os
 import pickle
 import random
 import shutil
-from itertools import islice, pairwise, product
+import subprocess
+import sys
+from itertools import count, islice, pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -138,10 +141,21 @@ def test_concepts_keep_the_model_that_they_were_fitted_with(learned):
     assert concepts.vector("모아 하다를") @ concepts.vector(["모아하다"]) == pytest.approx(1)
 
 
-def test_a_whole_model_can_be_the_base(tmp_path):
+def test_a_whole_model_can_be_the_base_in_later_releases_too(tmp_path, request):
     shutil.copytree(BUNDLED_MODEL, tmp_path / "base")
     learn(site_texts(100), model=tmp_path / "base").save(tmp_path / "out")
+    request.getfixturevalue("next_release")
     assert terms("모아하다를", KoreanAnalyzer(model=tmp_path / "out")) == ["모아하다"]
+
+
+def test_a_whole_model_that_has_changed_is_named(tmp_path):
+    shutil.copytree(BUNDLED_MODEL, tmp_path / "base")
+    learn(site_texts(100), model=tmp_path / "base").save(tmp_path / "out")
+    (tmp_path / "base/fingerprint.txt").write_text("another", "ascii")
+    saved = (tmp_path / "out").rename(tmp_path / "elsewhere")
+    code = f"import whoosh_ko; whoosh_ko.space('학교', model={str(saved)!r})"
+    errors = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert "ModelMismatchError" in errors and "has gone or changed" in errors
 
 
 def test_what_is_no_model_is_named(learned, tmp_path):
@@ -168,6 +182,46 @@ def test_index_learns_once_and_again_on_a_rebuild(run):
     source = write_records([{"text": text} for text in site_texts(200)])
     shown = [run("index", "ix", source, "--learn", *more).stdout for more in ([], [], ["--rebuild"])]
     assert ["New words" in output for output in shown] == [True, False, True]
+
+
+def test_learning_nothing_leaves_an_earlier_model_alone(run, learned):
+    learned.save("good")
+    before = {path: path.read_bytes() for path in Path("good").iterdir()}
+    Path("tiny.txt").write_text("짧은 글", "utf-8")
+    assert "good stays as it was" in run("learn", "tiny.txt", "--out", "good").stdout
+    assert {path: path.read_bytes() for path in Path("good").iterdir()} == before
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+@pytest.mark.parametrize("has_old_model", [False, True])
+@pytest.mark.parametrize("step", range(5))
+def test_a_save_that_stops_at_any_step_leaves_one_whole_model(
+    learned, tmp_path, monkeypatch, step, has_old_model, is_killed
+):
+    folder, other = tmp_path / "model", learn([use.format("젤라뇨") for use in USES] * 20)
+    if has_old_model:
+        other.save(folder)
+    steps = count()
+
+    def failing(function):
+        def call(*arguments):
+            if next(steps) == step:
+                shutil.copytree(folder, tmp_path / "killed")
+                raise OSError(28, "No space left on device")
+            return function(*arguments)
+
+        return call
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr("os.fsync", failing(os.fsync))
+        patch.setattr(Path, "replace", failing(Path.replace))
+        learned.save(folder)
+    left = tmp_path / "killed" if is_killed else folder
+    if has_old_model or (left / "spacing.bin").exists():
+        assert KoreanModel.load(left) in (other.model, learned.model)
+    learned.save(left)
+    assert KoreanModel.load(left) == learned.model
+    assert sorted(path.name for path in left.iterdir()) == ["spacing.bin", "words.txt"]
 
 
 def test_learn_never_writes_into_another_folder(run):

@@ -16,7 +16,17 @@ from ..errors import InputError
 from ..korean import respace
 from ..korean.blocks import SEPARATOR, block_spans, packs
 from ..korean.model import Model
-from ..korean_model import SPACING_FILE, WORDS_FILE, KoreanModel, ModelSource, model_in, pack_spacing, unpack_spacing
+from ..korean_model import (
+    SPACING_FILE,
+    WORDS_FILE,
+    KoreanModel,
+    ModelSource,
+    model_in,
+    pack_spacing,
+    unpack_spacing,
+    waiting_words_file,
+    words_file,
+)
 from ..user_dictionary import UserDictionary
 from .mining import NewWord, borne_out, mine
 from .spacing import NOTHING, ROUNDS, LearnedSpacing, learn_spacing
@@ -66,14 +76,24 @@ class Learned:
                 lines.append(f"{label}: {len(entries):,}, such as {', '.join(e.word for e in entries[:10])}")
         return lines
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Writes to a new or empty folder, or over an earlier result that has not been edited."""
+    def save(self, folder: str | os.PathLike[str]) -> bool:
+        """Writes to a new or empty folder, or over an earlier result that has not been edited.
+
+        An earlier result is replaced whole or not at all. If nothing was learned it stays, and this returns False.
+        """
         path = Path(folder)
         check_replaceable(path)
+        if self.is_empty and (path / SPACING_FILE).exists():
+            return False
         path.mkdir(parents=True, exist_ok=True)
-        (path / WORDS_FILE).unlink(missing_ok=True)
-        write_whole(path / SPACING_FILE, self._packed_spacing())
-        write_whole(path / WORDS_FILE, _as_file(self._lines()))
+        words = _as_file(self._lines())
+        try:
+            write_whole(waiting_words_file(path, _digest(words)), words)
+            # This one rename changes the model, because the spacing file names its words.
+            write_whole(path / SPACING_FILE, self._packed_spacing())
+        finally:
+            _settle(path)
+        return True
 
     def _packed_spacing(self) -> bytes:
         return pack_spacing(self.base, *self.spacing[:2], _digest(_as_file(self._lines())))
@@ -87,16 +107,31 @@ class Learned:
 
 
 def check_replaceable(folder: Path) -> None:
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+    if not folder.exists() or (folder.is_dir() and set(folder.iterdir()) <= set(_unfinished_files(folder))):
         return
     if not (folder / SPACING_FILE).is_file():
         raise InputError(f"{folder}: exists and is not a learned model; name a new or empty folder")
-    words = folder / WORDS_FILE
-    if (
-        words.exists()
-        and _digest(words.read_bytes()) != unpack_spacing((folder / SPACING_FILE).read_bytes())[0]["words"]
-    ):
+    fingerprint = _words_fingerprint(folder)
+    words = words_file(folder, fingerprint)
+    if words.exists() and _digest(words.read_bytes()) != fingerprint:
         raise InputError(f"{words}: has been edited, and would be lost; name another folder, or move the file away")
+
+
+def _settle(folder: Path) -> None:
+    """Puts the current spacing file's words in their place, and removes what interrupted saves have left."""
+    if (folder / SPACING_FILE).exists() and (words := words_file(folder, _words_fingerprint(folder))).exists():
+        words.replace(folder / WORDS_FILE)
+    for path in _unfinished_files(folder):
+        path.unlink()
+
+
+def _words_fingerprint(folder: Path) -> str:
+    facts, _ = unpack_spacing((folder / SPACING_FILE).read_bytes())
+    return facts["words"]
+
+
+def _unfinished_files(folder: Path) -> list[Path]:
+    return [path for name in (SPACING_FILE, WORDS_FILE) for path in folder.glob(f"{name}.*.part")]
 
 
 def learn(texts: Iterable[str], *, model: ModelSource | None = None, progress: Progress | None = None) -> Learned:
