@@ -15,12 +15,12 @@ from ..chain import KoreanChain, share_terms
 from ..concepts.column import place_of
 from ..fields import KoreanText
 from ..formats import PackedPositions
-from ..internals.posting_blocks import Inverted
+from ..internals.posting_blocks import CHUNK, Inverted
 from ..korean.blocks import SEPARATOR, pack_edges, packs
 from ..korean.grams import LETTER_STEP, find_grams, gram_terms
 from ..korean.words import Words
 from ..vocabulary import Vocabulary
-from .postings import CHUNK, run_starts
+from .postings import run_starts
 
 _ADDRESS_BITS = 35
 _ADDRESS_MASK = (1 << _ADDRESS_BITS) - 1

@@ -6,20 +6,17 @@ import os
 import pickle
 import shutil
 import signal
-import tempfile
 import threading
 from collections import deque
-from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import pairwise
 from typing import BinaryIO
 
 import numpy as np
 from whoosh.codec.base import Segment
-from whoosh.fields import Schema
 
-from .segments import Deliver, SegmentSeries
+from .segments import Deliver, Group, SegmentSeries, SegmentSettings
 
 # Less than this is indexed sooner than a worker starts.
 _SMALLEST_SHARE = 1 << 18
@@ -30,25 +27,17 @@ _MEMORY_FACTOR = 3
 class ParallelSeries:
     """Collects a round of documents, and gives each job an equal share of it."""
 
-    def __init__(
-        self,
-        schema: Schema,
-        index_name: str,
-        memory_limit: int,
-        deliver: Deliver,
-        executor: Executor,
-        jobs: int,
-    ) -> None:
-        self._settings = pickle.dumps((schema, index_name, memory_limit))
-        self._round_limit = max(int(memory_limit / _MEMORY_FACTOR), _SMALLEST_SHARE)
+    def __init__(self, settings: SegmentSettings, deliver: Deliver, executor: Executor, jobs: int) -> None:
+        self._settings = pickle.dumps(settings)
+        self._round_limit = max(settings.memory_limit // _MEMORY_FACTOR, _SMALLEST_SHARE)
         self._deliver, self._executor, self._jobs = deliver, executor, jobs
-        self._waiting: list[bytes] = []
+        self._waiting: list[Group] = []
         self._waiting_bytes = 0
         self._running: deque[Future[list[tuple[Segment, bytes]]]] = deque()
 
-    def add(self, document: bytes) -> None:
-        self._waiting.append(document)
-        self._waiting_bytes += len(document)
+    def add(self, group: Group) -> None:
+        self._waiting.append(group)
+        self._waiting_bytes += sum(map(len, group))
         if self._waiting_bytes >= self._round_limit:
             self._start_round()
 
@@ -62,14 +51,13 @@ class ParallelSeries:
 
     def _start_round(self) -> None:
         shares = min(self._jobs, self._waiting_bytes // _SMALLEST_SHARE + 1)
-        ends = np.cumsum([*map(len, self._waiting)]).searchsorted(
-            np.linspace(0, self._waiting_bytes, shares + 1), "right"
-        )
+        sizes = [sum(map(len, group)) for group in self._waiting]
+        ends = np.cumsum(sizes).searchsorted(np.linspace(0, self._waiting_bytes, shares + 1), "right")
         for start, end in pairwise(ends):
             if start < end:
                 self._collect(self._jobs - 1)
-                documents = pickle.dumps(self._waiting[start:end])
-                self._running.append(self._executor.submit(build_segments, self._settings, documents))
+                groups = pickle.dumps(self._waiting[start:end])
+                self._running.append(self._executor.submit(build_segments, self._settings, groups))
         self._waiting, self._waiting_bytes = [], 0
 
     def _collect(self, most_running: int) -> None:
@@ -79,38 +67,32 @@ class ParallelSeries:
                 self._deliver(segment, io.BytesIO(content))
 
 
-@contextmanager
-def local_pool(jobs: int) -> Iterator[Executor]:
-    """Its workers keep their files in one folder, which goes even if they are interrupted."""
-    with (
-        tempfile.TemporaryDirectory(prefix="whoosh-ko-", ignore_cleanup_errors=True) as folder,
-        ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(folder,)) as pool,
-    ):
-        yield pool
+def local_pool(jobs: int, folder: str | None = None) -> Executor:
+    """If this process is killed, the workers remove `folder` and end too."""
+    return ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(folder,))
 
 
-def _start_worker(folder: str) -> None:
+def _start_worker(folder: str | None) -> None:
     def follow_parent() -> None:
         """A forked worker shares the index's lock, so it must not outlive a writer that is killed."""
         if parent := multiprocessing.parent_process():
             parent.join()
-            shutil.rmtree(folder, ignore_errors=True)
+            if folder:
+                shutil.rmtree(folder, ignore_errors=True)
             os._exit(1)
 
-    tempfile.tempdir = folder
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def build_segments(settings: bytes, documents: bytes) -> list[tuple[Segment, bytes]]:
+def build_segments(settings: bytes, groups: bytes) -> list[tuple[Segment, bytes]]:
     built = []
 
     def keep(segment: Segment, content: BinaryIO) -> None:
         built.append((segment, content.read()))
 
-    schema, index_name, memory_limit = pickle.loads(settings)
-    with closing(SegmentSeries(schema, index_name, memory_limit, keep)) as series:
-        for document in pickle.loads(documents):
-            series.add(document)
+    with closing(SegmentSeries(pickle.loads(settings), keep)) as series:
+        for group in pickle.loads(groups):
+            series.add(group)
         series.finish()
     return built

@@ -6,11 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..internals.posting_blocks import Inverted
+from ..internals.posting_blocks import CHUNK, Inverted
 from ..vocabulary import Vocabulary
 
-# Postings are turned into Python objects this many at a time.
-CHUNK = 1 << 17
 _BYTES_A_POSTING = 80
 
 

@@ -4,9 +4,10 @@ import copy
 import pickle
 from collections import deque
 from collections.abc import Callable
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from whoosh.codec.base import Segment
 from whoosh.fields import FieldType, Schema
@@ -17,27 +18,31 @@ from .postings import FieldPostings
 
 _BATCH_BYTES = 1 << 17
 Deliver = Callable[[Segment, BinaryIO], None]
+# Documents that must share a segment. Most groups have just one.
+Group = list[bytes]
+
+
+class SegmentSettings(NamedTuple):
+    schema: Schema
+    index_name: str
+    memory_limit: int  # in bytes
+    temp_dir: str | PathLike[str] | None
 
 
 class SegmentSeries:
     """Documents arrive pickled, which fixes their values and their size."""
 
-    def __init__(self, schema: Schema, index_name: str, memory_limit: int, deliver: Deliver) -> None:
-        self._schema, self._index_name, self._memory_limit, self._deliver = (
-            schema,
-            index_name,
-            memory_limit,
-            deliver,
-        )
+    def __init__(self, settings: SegmentSettings, deliver: Deliver) -> None:
+        self._settings, self._deliver = settings, deliver
         self._batch: list[bytes] = []
         self._batch_bytes = 0
         self._builder: _Builder | None = None
 
-    def add(self, document: bytes) -> None:
-        self._batch.append(document)
-        self._batch_bytes += len(document)
+    def add(self, group: Group) -> None:
+        self._batch += group
+        self._batch_bytes += sum(map(len, group))
         if self._batch_bytes >= _BATCH_BYTES:
-            self._flush(self._memory_limit)
+            self._flush(self._settings.memory_limit)
 
     def finish(self) -> None:
         self._flush(0)
@@ -49,7 +54,7 @@ class SegmentSeries:
 
     def _flush(self, memory_limit: int) -> None:
         if self._batch:
-            self._builder = self._builder or _Builder(self._schema, self._index_name)
+            self._builder = self._builder or _Builder(self._settings)
             self._builder.add([*map(pickle.loads, self._batch)])
             self._batch, self._batch_bytes = [], 0
         if self._builder and self._builder.memory >= memory_limit:
@@ -60,13 +65,13 @@ class SegmentSeries:
 class _Builder:
     """Stands in for the schema, so that `KoreanText` fields report what is already known."""
 
-    def __init__(self, schema: Schema, index_name: str) -> None:
-        self._schema = schema
+    def __init__(self, settings: SegmentSettings) -> None:
+        self._schema = settings.schema
         self._fields: dict[str, FieldType] = {}
         self._postings: dict[str, FieldPostings | KoreanPostings] = {}
         self._analysed: dict[str, deque[Analysed]] = {}
-        self._folder = TemporaryDirectory(prefix="whoosh-ko-", ignore_cleanup_errors=True)
-        self._segment = NewSegment(Path(self._folder.name), index_name, self, self._add_posting)
+        self._folder = TemporaryDirectory(prefix="whoosh-ko-", dir=settings.temp_dir, ignore_cleanup_errors=True)
+        self._segment = NewSegment(Path(self._folder.name), settings.index_name, self, self._add_posting)
 
     @property
     def memory(self) -> int:

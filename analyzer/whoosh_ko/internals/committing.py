@@ -2,15 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO
 
 from whoosh.codec.base import Segment
 from whoosh.fields import Schema
 from whoosh.filedb.filestore import FileStorage, Storage
 from whoosh.index import TOC, Index, clean_files
-from whoosh.reading import IndexReader
+from whoosh.reading import IndexReader, SegmentReader
 from whoosh.writing import OPTIMIZE, IndexingError, SegmentWriter
 
 from .new_segment import file_name
@@ -26,7 +26,7 @@ class SegmentCommitter(SegmentWriter):
     def __init__(self, ix: Index, **options: Any) -> None:
         super().__init__(ix, **options)
         self._ix = ix
-        self._adopted: list[Segment] = []
+        self.adopted: list[Segment] = []
         self._old_reader: IndexReader | None = None
 
     def check_open(self) -> None:
@@ -39,9 +39,19 @@ class SegmentCommitter(SegmentWriter):
         self._added = True
 
     def adopt(self, segment: Segment, content: BinaryIO) -> None:
-        self._adopted.append(segment)
+        self.adopted.append(segment)
         with self.storage.create_file(file_name(segment)) as file:
             shutil.copyfileobj(content, file)
+
+    @contextmanager
+    def taking_back(self, first: int) -> Iterator[list[SegmentReader]]:
+        """Readers of the adopted segments from this one on, which are dropped afterwards."""
+        segments = self.adopted[first:]
+        with ExitStack() as readers:
+            yield [readers.enter_context(SegmentReader(self.storage, self.schema, segment)) for segment in segments]
+        for segment in segments:
+            self.storage.delete_file(file_name(segment))
+        del self.adopted[first : first + len(segments)]
 
     def documents_with(self, fieldname: str, text: Any) -> list[int]:
         """The committed documents that hold a term and are not deleted."""
@@ -75,7 +85,7 @@ class SegmentCommitter(SegmentWriter):
         # From here on it says whether merging has put documents in Whoosh's own new segment.
         self._added = self.docnum > 0
         is_optimizing = (mergetype or self.mergetype or ((optimize or self.optimize) and OPTIMIZE)) is OPTIMIZE
-        new = list(self._adopted)
+        new = list(self.adopted)
         if is_optimizing and (self.segments or self._added or len(new) > 1):
             old, new = OPTIMIZE(self, [*new, *self.segments]), []
         else:
@@ -103,7 +113,7 @@ class SegmentCommitter(SegmentWriter):
             with suppress(Exception):
                 self._close_segment()
             if TOC._latest_generation(self.storage, self.indexname) < self.generation:
-                for segment in (*self._adopted, self.newsegment):
+                for segment in (*self.adopted, self.newsegment):
                     for name in segment.list_files(self.storage):
                         self.storage.delete_file(name)
         finally:

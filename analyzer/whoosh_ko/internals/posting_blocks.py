@@ -23,6 +23,8 @@ TERM_INFO = np.dtype(
         ("size", ">i4"),
     ]
 )
+# Postings are turned into Python objects this many at a time.
+CHUNK = 1 << 17
 _BLOCK = 128
 # Only array scoring reads the grams, and it reads a whole block faster than several.
 _GRAM_BLOCK = 1024
