@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from whoosh import fields, index
 from whoosh.analysis import StemFilter
 from whoosh.filedb.filestore import RamStorage
-from whoosh.query import Phrase, Term
+from whoosh.query import NestedParent, Phrase, Term
 from whoosh.writing import CLEAR, IndexingError
 
-from whoosh_ko import BulkWriter, KoreanAnalyzer, KoreanParser, KoreanText
+from whoosh_ko import BulkWriter, KoreanAnalyzer, KoreanParser, KoreanText, rebuild
 
 EVERY_KIND = fields.Schema(
     id=fields.ID(stored=True, unique=True),
@@ -237,3 +237,56 @@ def test_a_seeded_program_does_not_overwrite_its_segments(on_disk):
         with BulkWriter(on_disk) as writer:
             writer.add_document(id=name, body=f"{name} 글")
     assert sorted(found(on_disk, "글")) == ["a 글", "b 글", "옛 글"]
+
+
+def add_books(writer):
+    for book in range(7):
+        with writer.group():
+            writer.add_document(id="book", body=f"책 {book}")
+            for row in rows_of(150):
+                with writer.group():
+                    writer.add_document(id="chapter", body=row["body"])
+            writer.add_document(id="chapter", body="뿌슝빠")
+
+
+def count_books(target):
+    with target.searcher() as searcher:
+        query = NestedParent(Term("id", "book"), KoreanParser("body", target.schema).parse("뿌슝빠"))
+        assert all(leaf.stored_fields(0)["id"] == "book" for leaf, _ in searcher.leaf_searchers())
+        return len(searcher.search(query, limit=None)), len(searcher.leaf_searchers())
+
+
+@pytest.mark.parametrize("options", [{"jobs": 2}, {"limitmb": 0.1}])
+def test_a_group_stays_in_one_segment(tmp_path, options):
+    target = index.create_in(tmp_path, small_schema())
+    with BulkWriter(target, **options) as writer:
+        add_books(writer)
+    books, segments = count_books(target)
+    assert books == 7 and segments > 1
+
+
+@pytest.mark.parametrize("options", [{"jobs": 2}, {"limitmb": 0.1}])
+def test_a_rebuild_divides_no_group(tmp_path, options):
+    target = index.create_in(tmp_path, small_schema())
+    with BulkWriter(target) as writer:
+        add_books(writer)
+    before = contents(target, statistics=False)
+    rebuild(target, **options)
+    assert count_books(target) == (7, 1)
+    assert contents(target, statistics=False)["postings"] == before["postings"]
+
+
+@settings(max_examples=40)
+@given(st.lists(documents, max_size=6), st.booleans())
+def test_a_rebuild_keeps_all_that_was_indexed(rows, deletes_first):
+    target = filled(index.FileIndex.writer, [{"id": "first", "body": "첫 글"}, *rows], EVERY_KIND)
+    if deletes_first:
+        target.delete_by_term("id", "first")
+    rebuild(target)
+    expected = filled(BulkWriter, rows if deletes_first else [{"id": "first", "body": "첫 글"}, *rows], EVERY_KIND)
+    ours, theirs = contents(target), contents(expected)
+    for seen in (ours, theirs):
+        # Whoosh keeps lengths roughly, and a spelling field's words for ever.
+        del seen["totals"], seen["terms"]
+        seen["postings"] = [posting for posting in seen["postings"] if posting[0] != "spell_stemmed"]
+    assert ours == theirs

@@ -3,17 +3,22 @@
 import io
 import pickle
 import zlib
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from whoosh.codec import whoosh3
+from whoosh.fields import FieldType, Schema
 from whoosh.reading import IndexReader, SegmentReader, TermNotFound
 from whoosh.util.numeric import byte_to_length
+
+from .posting_blocks import CHUNK, TERM_INFO, Inverted
 
 # A length of 0 is no length: Whoosh scores it as 1.
 _LENGTH_OF_BYTE = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
 _MAGIC_SIZE = len(whoosh3.WHOOSH3_HEADER_MAGIC)
+_AFTER_ALL_TERMS = b"\xff" * 256
 
 
 def has_blocks(reader: IndexReader) -> bool:
@@ -23,58 +28,77 @@ def has_blocks(reader: IndexReader) -> bool:
 
 def read_weights(reader: SegmentReader, field: str, term: bytes) -> tuple[np.ndarray, np.ndarray]:
     """The documents that hold a term, deleted ones too, and its weight in each."""
-    gaps: list[int] = []
-    weights: list[float] = []
-    last_before = 0
-    for last, data in _blocks(reader, field, term):
-        block_gaps, block_weights, _ = _unpack(data)
-        gaps += block_gaps
-        # Each block counts its first document from 0.
-        gaps[-len(block_gaps)] -= last_before
-        last_before = last
-        if isinstance(block_weights, tuple):
-            weights += block_weights
-        else:
-            weights += [1.0 if block_weights is None else block_weights] * len(block_gaps)
-    return np.fromiter(gaps, np.intp, len(gaps)).cumsum(), np.fromiter(weights, np.float64, len(gaps))
+    documents, weights, _ = _read_blocks(_blocks(reader, field, term))
+    return documents, weights
 
 
 def read_values(reader: SegmentReader, field: str, term: bytes, documents: np.ndarray) -> Iterator[bytes]:
     """The term's encoded value in each of `documents`, which are sorted and all hold it."""
     done = 0
-    for last, data in _blocks(reader, field, term):
+    for block in _blocks(reader, field, term):
         if done == len(documents):
             return
-        if documents[done] <= last:
-            gaps, _, values = _unpack(data)
-            wanted = documents[done : documents.searchsorted(last, "right")]
+        if documents[done] <= block.last_document:
+            gaps, _, values = block.unpack()
+            wanted = documents[done : documents.searchsorted(block.last_document, "right")]
             yield from map(values.__getitem__, np.cumsum(gaps).searchsorted(wanted).tolist())
             done += len(wanted)
 
 
+class TermList(NamedTuple):
+    """Some terms of one field of a segment, in order, each with its `TERM_INFO`."""
+
+    terms: list[bytes]
+    infos: np.ndarray
+
+
+def read_terms(reader: SegmentReader, field: str, first: bytes = b"", after: bytes | None = None) -> TermList:
+    """The terms from `first` on that sort before `after`. Whoosh's own way is ten times slower."""
+    table, prefix = reader._terms._tindex, reader._terms._keycoder(field, b"")
+    start = table.closest_key_pos(prefix + first) or table.endofdata
+    end = table.closest_key_pos(prefix + (_AFTER_ALL_TERMS if after is None else after)) or table.endofdata
+    if start >= end:
+        return TermList([], np.empty(0, TERM_INFO))
+    index_type = f">{table.extras['indextype']}"
+    places = np.frombuffer(table.dbfile.get(table.indexbase, table.indexlen * table.indexsize), index_type)
+    places = places[(places >= start) & (places < end)].astype(np.intp) - start
+    data = bytes(table.dbfile.get(start, end - start))
+    # A record is two sizes of four bytes, the field's number, the term and its information.
+    term_starts = places + 8 + len(prefix)
+    term_ends = np.append(places[1:], len(data)) - TERM_INFO.itemsize
+    terms = [data[low:high] for low, high in zip(term_starts.tolist(), term_ends.tolist(), strict=True)]
+    at_every_byte = np.ndarray(len(data) - TERM_INFO.itemsize + 1, TERM_INFO, data, strides=(1,))
+    return TermList(terms, at_every_byte[term_ends])
+
+
 def read_document_counts(reader: IndexReader, field: str, first: str) -> dict[str, int]:
-    """How many documents of a segment hold each term from `first` on. Whoosh's own way is ten times slower."""
+    """How many documents of a segment hold each term from `first` on."""
     if not has_blocks(reader):
         terms = (term.decode() for term in reader.lexicon(field)) if field in reader.indexed_field_names() else ()
         return {term: reader.doc_frequency(field, term) for term in terms if term >= first}
-    table, prefix = reader._terms._tindex, reader._terms._keycoder(field, b"")
-    start, end = (table.closest_key_pos(prefix + key) or table.endofdata for key in (first.encode(), b"\xff"))
-    places = np.frombuffer(
-        table.dbfile.get(table.indexbase, table.indexlen * table.indexsize), f">{table.extras['indextype']}"
-    )
-    places = places[(places >= start) & (places < end)].astype(np.intp) - start
-    data = np.frombuffer(table.dbfile.get(start, end - start), np.uint8).copy()
+    listed = read_terms(reader, field, first.encode())
+    return dict(zip(map(bytes.decode, listed.terms), listed.infos["count"].tolist(), strict=True))
 
-    def numbers_at(offsets: np.ndarray) -> np.ndarray:
-        return data[offsets[:, None] + np.arange(4)].view(">u4").ravel()
 
-    # A record is two sizes, the field's number, the term, and then flags, weight and count.
-    values = places + 8 + numbers_at(places)
-    counts = numbers_at(values + 5).tolist()
-    edges = np.zeros(len(data) + 1, np.int8)
-    edges[places + 8 + len(prefix)], edges[values + 1], data[values] = 1, -1, 0xFF
-    terms = data[edges[:-1].cumsum(dtype=np.int8).view(bool)].tobytes().decode(errors="surrogateescape")
-    return dict(zip(terms.split("\udcff"), counts, strict=False))
+def read_postings(reader: SegmentReader, field: str, listed: TermList) -> Iterator[Inverted]:
+    """All that is indexed for these terms, deleted documents too, some whole terms at a time."""
+    value_size = reader.schema[field].format.fixed_value_size()
+    counts = listed.infos["count"].astype(np.intp)
+    chunk_numbers = (counts.cumsum() - counts) // CHUNK
+    for first, after in pairwise([*np.unique(chunk_numbers, return_index=True)[1].tolist(), len(counts)]):
+        blocks = [
+            block for offset in listed.infos["offset"][first:after].tolist() for block in _blocks_at(reader, offset)
+        ]
+        documents, weights, values = _read_blocks(blocks)
+        if value_size is not None:
+            values = [
+                (joined or b"")[number * value_size : (number + 1) * value_size]
+                for block, joined in zip(blocks, values, strict=True)
+                for number in range(block.size)
+            ]
+        else:
+            values = list(chain.from_iterable(values))
+        yield Inverted(listed.terms[first:after], counts[first:after], documents, weights.astype(np.float32), values)
 
 
 def read_lengths(reader: SegmentReader, field: str) -> np.ndarray:
@@ -100,30 +124,62 @@ def _column_bytes(column: Any, size: int, count: int) -> bytes:
     return stored.ljust(count * size, b"\0")
 
 
+def all_fields(schema: Schema) -> list[FieldType]:
+    """Those for patterns of names too, which a schema does not list."""
+    return [*schema, *(field for _, field in schema._dyn_fields.values())]
+
+
 def deleted_documents(reader: IndexReader) -> list[int]:
     return list(reader._perdoc.deleted_docs()) if reader.has_deletions() else []
 
 
-def _blocks(reader: SegmentReader, field: str, term: bytes) -> Iterator[tuple[int, tuple[bytes, int]]]:
-    """Each block's last document, and its data with the level of compression."""
+class _Block(NamedTuple):
+    size: int
+    last_document: int
+    is_compressed: bool
+    data: bytes
+
+    def unpack(self) -> tuple[Sequence[int], tuple[float, ...] | float | None, Any]:
+        """The gaps between its documents; their weights, or one for all, or None for 1; and their values."""
+        return pickle.loads(zlib.decompress(self.data) if self.is_compressed else self.data)
+
+
+def _blocks(reader: SegmentReader, field: str, term: bytes) -> Iterator[_Block]:
     try:
-        offset = reader._terms.term_info(field, term).extent()[0] + _MAGIC_SIZE
+        offset, _ = reader._terms.term_info(field, term).extent()
     except TermNotFound:
-        return
+        return iter(())
+    return _blocks_at(reader, offset)
+
+
+def _blocks_at(reader: SegmentReader, offset: int) -> Iterator[_Block]:
     read = reader._terms._postfile.get
+    offset += _MAGIC_SIZE
     size = 0
     # The last block's size is negative.
     while size >= 0:
         size = int.from_bytes(read(offset, 4), "big", signed=True)
         block = io.BytesIO(read(offset + 4, abs(size)))
-        _, last, _, compression, _, _ = pickle.load(block)
-        yield last, (block.read(), compression)
+        count, last_document, _, compression, _, _ = pickle.load(block)
+        yield _Block(count, last_document, bool(compression), block.read())
         offset += 4 + size
 
 
-def _unpack(
-    data: tuple[bytes, int],
-) -> tuple[Sequence[int], tuple[float, ...] | float | None, Sequence[bytes]]:
-    packed, compression = data
-    gaps, weights, values = pickle.loads(zlib.decompress(packed) if compression else packed)
-    return gaps, weights, values
+def _read_blocks(blocks: Iterable[_Block]) -> tuple[np.ndarray, np.ndarray, list[Any]]:
+    """Their documents and weights, and each block's values as it keeps them."""
+    gaps: list[int] = []
+    weights: list[float] = []
+    values = []
+    last_before = 0
+    for block in blocks:
+        block_gaps, block_weights, block_values = block.unpack()
+        gaps += block_gaps
+        # Each block counts its first document from 0.
+        gaps[-block.size] -= last_before
+        last_before = block.last_document
+        if isinstance(block_weights, tuple):
+            weights += block_weights
+        else:
+            weights += [1.0 if block_weights is None else block_weights] * block.size
+        values.append(block_values)
+    return np.fromiter(gaps, np.intp, len(gaps)).cumsum(), np.fromiter(weights, np.float64, len(gaps)), values

@@ -6,6 +6,8 @@ with it. A word of one syllable gets a gram of its own.
 
 import numpy as np
 
+from .blocks import read_blocks
+from .letters import Letters
 from .scripts import HANGUL
 from .tags import NOUN
 from .words import Words
@@ -27,6 +29,18 @@ def gram_term(syllables: str) -> str:
     """The term of one or two syllables."""
     first, second, *_ = *(3 * (ord(syllable) - _FIRST_SYLLABLE) for syllable in syllables), 3 * _NO_SYLLABLE
     return _SPELLED[first : first + 3] + _SPELLED[second : second + 3]
+
+
+def written_pairs(text: str) -> set[bytes]:
+    """The terms of a text's pairs. Unlike all other terms, these are the same under any model."""
+    found: set[bytes] = set()
+    for letters in read_blocks(text):
+        found.update(gram_terms(_pairs(letters)[1]))
+    return found
+
+
+def is_pair(term: bytes) -> bool:
+    return len(term) == 6 and term < FIRST_WORD_TERM.encode() and term[3:] != _SPELLINGS[_NO_SYLLABLE].tobytes()
 
 
 def concept_term(number: int) -> str:
@@ -58,14 +72,21 @@ def word_edges(words: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def find_grams(words: Words) -> tuple[np.ndarray, np.ndarray]:
     """Each gram's code and position. The grams of one code come in the order of the text."""
     is_hangul = words.letters.scripts == HANGUL
-    syllables = words.letters.symbols.astype(np.int32) - _FIRST_SYLLABLE
     apart, starts, ends = word_edges(words)
-    pairs = (is_hangul[:-1] & is_hangul[1:]).nonzero()[0]
+    pairs, pair_codes = _pairs(words.letters)
     is_single = apart[:-1] & apart[1:]
     spans = zip(words.firsts, words.afters, words.tags, strict=True)
     is_single[[first for first, after, tag in spans if after - first == 1 and tag == NOUN]] = True
     singles = (is_single & is_hangul).nonzero()[0]
-    codes = syllables[np.concatenate([pairs, singles])] * (_NO_SYLLABLE + 1)
-    codes += np.concatenate([syllables[pairs + 1], np.full(len(singles), _NO_SYLLABLE, np.int32)])
+    syllables = words.letters.symbols[singles].astype(np.int32) - _FIRST_SYLLABLE
+    codes = np.concatenate([pair_codes, syllables * (_NO_SYLLABLE + 1) + _NO_SYLLABLE])
     pair_positions = pairs * LETTER_STEP + starts[pairs] * STARTS_WORD + ends[pairs + 2] * ENDS_WORD
     return codes, np.concatenate([pair_positions, singles * LETTER_STEP + STARTS_WORD + ENDS_WORD])
+
+
+def _pairs(letters: Letters) -> tuple[np.ndarray, np.ndarray]:
+    """The first letter and the code of each two neighbouring syllables."""
+    is_hangul = letters.scripts == HANGUL
+    firsts = (is_hangul[:-1] & is_hangul[1:]).nonzero()[0]
+    syllables = letters.symbols.astype(np.int32) - _FIRST_SYLLABLE
+    return firsts, syllables[firsts] * (_NO_SYLLABLE + 1) + syllables[firsts + 1]
