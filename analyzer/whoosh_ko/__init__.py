@@ -5,7 +5,7 @@ from .bulk.writer import BulkWriter
 from .concepts.filter import ConceptFilter
 from .concepts.model import ConceptModel
 from .concepts.search import Concepts
-from .errors import InputError, MissingExtraError, ModelMismatchError
+from .errors import DamagedIndexError, InputError, MissingExtraError, ModelMismatchError
 from .fields import KoreanText
 from .formats import PackedPositions as PackedPositions  # Indexes name it.
 from .highlighting import KoreanHighlighter
@@ -23,6 +23,7 @@ __all__ = [
     "ConceptFilter",
     "ConceptModel",
     "Concepts",
+    "DamagedIndexError",
     "InputError",
     "KoreanAnalyzer",
     "KoreanHighlighter",

@@ -12,6 +12,11 @@ class InputError(ValueError):
 
 
 @public
+class DamagedIndexError(InputError):
+    """A file of an index folder is not as it was written. Updating the folder repairs it."""
+
+
+@public
 class MissingExtraError(ImportError):
     """A feature needs packages that the plain install leaves out. The message has the command."""
 

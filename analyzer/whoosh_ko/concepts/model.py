@@ -1,8 +1,8 @@
 """The concept model as users see it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,7 +18,7 @@ from ..public import public
 from ..user_dictionary import UserDictionary, UserDictionarySource
 from . import storage
 from .senses import Sense, find_senses
-from .space import HALF_TRUSTED, ConceptSpace, unit
+from .space import ConceptSpace, unit
 from .storage import Fitted, Topic
 
 Text = str | Sequence[str]
@@ -105,17 +105,21 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
 
     def related_terms(self, text: Text, limit: int = 10) -> list[tuple[str, float]]:
         """The nearest other terms with their cosines. A rare term must be nearer to come first."""
-        space, own = self.space, self._terms(text)
-        cosines = space.term_cosines(self.vector(own))
-        order = (-cosines * np.sqrt(space.text_counts / (space.text_counts + HALF_TRUSTED))).argsort(kind="stable")
-        found = [(space.terms[row], float(cosines[row])) for row in order[: limit + len(own)]]
-        return [(term, cosine) for term, cosine in found if cosine > 0 and term not in own][:limit]
+        return list(islice(self.space.neighbours(self._terms(text)), limit))
 
     def senses(self, word: str, texts: Iterable[Text]) -> list[Sense]:
         """Groups the texts by the sense that the word has in them. `members` are places in `texts`."""
         own = {word, *self._terms(word)}
         totals = [self.space.total(_context(terms, own)) for terms in _term_lists(self.content[1], texts)]
         return find_senses(self.space, word, np.array(totals)) if totals else []
+
+    def without_terms(self, terms: Container[str], *, model: KoreanModel | None = None) -> "ConceptModel":
+        """A model that has no trace of these terms' spelling. `model` replaces its copy of the learned model."""
+        fitted, options = storage.load(self.to_bytes())
+        topics = [topic.without_words(terms) for topic in fitted.topics]
+        if model and "model" in options:
+            options["model"] = model.to_bytes()
+        return self.from_bytes(storage.dump(fitted._replace(space=fitted.space.without(terms), topics=topics), options))
 
     def _terms(self, text: Text) -> Sequence[str]:
         return self.content[1].query_terms(text) if isinstance(text, str) else text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from whoosh.query import NullQuery, Query
 from whoosh.searching import Results, Searcher
 
 from ..chain import KoreanChain
+from ..internals.reading import held_terms
 from ..korean.normalize import normalize
 from ..search.evaluation import Evaluation
 from ..search.parser import KoreanParser
@@ -18,6 +20,7 @@ from ..search.queries import ArrayQuery, KoreanQuery, positive_words
 from .column import Places
 from .senses import Sense, find_senses
 from .space import ConceptSpace, unit
+from .storage import Topic
 
 # The least cosine of a related document.
 LEAST_CLOSENESS = 0.3
@@ -115,8 +118,24 @@ class Concepts:
                 counts = SegmentPostings(searcher, searcher.context()).frequencies(self.fieldname, term, documents)
                 found[counts > 0] -= np.outer(space.amounts(row, counts[counts > 0]), space.codes[row])
             totals[chosen] = found
-        senses = find_senses(space, "".join(normalize(word)[0].split()), totals)
+        senses = find_senses(space, "".join(normalize(word)[0].split()), totals, self._is_in_index)
         return [sense._replace(members=[docnums[place] for place in sense.members]) for sense in senses]
+
+    def related_terms(self, text: str, limit: int = 10) -> list[tuple[str, float]]:
+        """`ConceptModel.related_terms`, among the terms that the index's documents have."""
+        neighbours = self.model.space.neighbours([*filter(self._is_in_index, self._chain.query_terms(text))])
+        return list(islice((pair for pair in neighbours if self._is_in_index(pair[0])), limit))
+
+    def topics(self) -> list[Topic]:
+        """The model's topics, with only the words that the index's documents have."""
+        words = {word for topic in self.model.topics for word, _ in topic.words}
+        absent = words - held_terms(self.searcher.reader(), self.fieldname, words)
+        topics = (topic.without_words(absent) for topic in self.model.topics)
+        return [topic for topic in topics if topic.words]
+
+    def _is_in_index(self, term: str) -> bool:
+        """The model also knows the words of documents that have been deleted since it was fitted."""
+        return bool(held_terms(self.searcher.reader(), self.fieldname, [term]))
 
     def _near(self, vector: np.ndarray, without: int = -1) -> Query:
         return _Near(self.fieldname, self.model.space, vector, without)

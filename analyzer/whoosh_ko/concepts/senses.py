@@ -1,5 +1,6 @@
 """Divides a word's contexts into senses: a mixture of spherical Gaussians in concept space, fitted by EM."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,9 @@ class Sense(NamedTuple):
     members: list[int]
 
 
-def find_senses(space: ConceptSpace, word: str, totals: np.ndarray) -> list[Sense]:
+def find_senses(
+    space: ConceptSpace, word: str, totals: np.ndarray, may_show: Callable[[str], bool] = bool
+) -> list[Sense]:
     """`totals` has each context's vector without the word. The largest sense comes first."""
     contexts = unit(totals)
     usable = np.flatnonzero(contexts.any(axis=1))
@@ -42,9 +45,8 @@ def find_senses(space: ConceptSpace, word: str, totals: np.ndarray) -> list[Sens
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
         direction = unit(contexts[members].mean(axis=0)) + unit(means[label]) * (len(means) > 1)
-        senses.append(
-            Sense([term for term, _ in space.typical_words(direction, _WORDS_A_SENSE, word)], members.tolist())
-        )
+        typical = space.typical_words(direction, _WORDS_A_SENSE, word, may_show)
+        senses.append(Sense([term for term, _ in typical], members.tolist()))
     return sorted(senses, key=lambda sense: (-len(sense.members), sense.members))
 
 

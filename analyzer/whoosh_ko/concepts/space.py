@@ -1,7 +1,7 @@
 """A fitted concept space: a vector for each term, and the centres that concept terms stand for."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,20 +65,37 @@ class ConceptSpace:
     def concept_terms(self, total: np.ndarray) -> list[str]:
         return [*map(concept_term, self.nearest_concepts(total))]
 
-    def term_cosines(self, vector: np.ndarray) -> np.ndarray:
-        parts = range(0, len(self.terms), _ROWS_AT_A_TIME)
-        return np.concatenate([self.codes[start : start + _ROWS_AT_A_TIME] @ vector for start in parts]) * self.steps
+    def neighbours(self, terms: Sequence[str]) -> Iterator[tuple[str, float]]:
+        """The other terms with their cosines, the nearest first. A rare term must be nearer to come first."""
+        vector, cosines = unit(self.total(terms)), np.empty(len(self.terms), np.float32)
+        for start in range(0, len(self.terms), _ROWS_AT_A_TIME):
+            some = slice(start, start + _ROWS_AT_A_TIME)
+            cosines[some] = self.codes[some] @ vector * self.steps[some]
+        order = (-cosines * np.sqrt(self.text_counts / (self.text_counts + HALF_TRUSTED))).argsort(kind="stable")
+        for row in order[: np.count_nonzero(cosines > 0)]:
+            if self.terms[row] not in terms:
+                yield self.terms[row], float(cosines[row])
 
-    def typical_words(self, vector: np.ndarray, count: int, without: str = "") -> list[tuple[str, float]]:
+    def typical_words(
+        self, vector: np.ndarray, count: int, without: str = "", may_show: Callable[[str], bool] = bool
+    ) -> list[tuple[str, float]]:
         """Common words that point the same way. One that is part of another, or of `without`, is left out."""
         rows, vectors = self._naming
         scores = vectors @ vector
         chosen: dict[str, float] = {}
-        for place in (-scores).argsort()[: 5 * count].tolist():
+        for place in (-scores).argsort()[: np.count_nonzero(scores > 0)].tolist():
             term = self.terms[rows[place]]
-            if scores[place] > 0 and not any(term in other or other in term for other in [*chosen, without] if other):
+            if not any(term in other or other in term for other in [*chosen, without] if other) and may_show(term):
                 chosen[term] = float(scores[place])
-        return [*chosen.items()][:count]
+            if len(chosen) == count:
+                break
+        return [*chosen.items()]
+
+    def without(self, terms: Container[str]) -> "ConceptSpace":
+        """The vector of a text that has none of these terms stays the same."""
+        rows = [row for row, term in enumerate(self.terms) if term not in terms]
+        arrays = self.text_counts[rows], self.codes[rows], self.steps[rows], self.weights[rows]
+        return ConceptSpace([self.terms[row] for row in rows], *arrays, self.damps_repeats, self.centres)
 
     @cached_property
     def _naming(self) -> tuple[list[int], np.ndarray]:

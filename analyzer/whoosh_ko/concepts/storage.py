@@ -1,6 +1,6 @@
 """What a concept model holds, to and from bytes."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,9 @@ _OPTION = "option_"
 class Topic(NamedTuple):
     share: float  # of the corpus
     words: list[tuple[str, float]]  # with pLSA's probabilities, or LSA's closeness to the topic
+
+    def without_words(self, words: Container[str]) -> "Topic":
+        return Topic(self.share, [(word, weight) for word, weight in self.words if word not in words])
 
 
 class Fitted(NamedTuple):

@@ -2,14 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO
 
 from whoosh.codec.base import Segment
 from whoosh.fields import Schema
 from whoosh.filedb.filestore import FileStorage, Storage
-from whoosh.index import TOC, Index, clean_files
+from whoosh.index import TOC, FileIndex, Index, clean_files
 from whoosh.reading import IndexReader, SegmentReader
 from whoosh.writing import OPTIMIZE, IndexingError, SegmentWriter
 
@@ -80,6 +80,16 @@ class SegmentCommitter(SegmentWriter):
         self.schema, self.segments = schema, []
         self._setup_doc_offsets()
 
+    def drop_segments(self, dropped: Collection[Segment]) -> None:
+        """The commit will leave these out. The other documents' numbers change."""
+        self._close_old_reader()
+        self.segments = [segment for segment in self.segments if segment not in dropped]
+        self._setup_doc_offsets()
+
+    def reader_after_commit(self) -> IndexReader:
+        """The index as it will be, with the segments that have been adopted so far."""
+        return FileIndex._reader(self.storage, self.schema, [*self.segments, *self.adopted], self.generation)
+
     def commit_segments(self, mergetype: Any, optimize: bool | None, merge: bool | None) -> None:
         self._close_old_reader()
         # From here on it says whether merging has put documents in Whoosh's own new segment.
@@ -123,6 +133,11 @@ class SegmentCommitter(SegmentWriter):
         if self._old_reader is not None:
             self._old_reader.close()
             self._old_reader = None
+
+
+def committed_segments(ix: FileIndex) -> list[Segment]:
+    """Without opening them, as a reader would."""
+    return ix._segments()
 
 
 def _holders(reader: IndexReader, fieldname: str, term: bytes) -> Iterable[int]:

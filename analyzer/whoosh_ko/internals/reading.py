@@ -80,6 +80,22 @@ def read_document_counts(reader: IndexReader, field: str, first: str) -> dict[st
     return dict(zip(map(bytes.decode, listed.terms), listed.infos["count"].tolist(), strict=True))
 
 
+def held_terms(reader: IndexReader, field: str, terms: Iterable[str]) -> set[str]:
+    """Those of the terms that a document has. Whoosh goes on listing the terms of deleted ones."""
+    segments = [segment for segment, _ in reader.leaf_readers() if segment.doc_count()]
+    return {term for term in terms if any(_is_held(segment, field, term.encode()) for segment in segments)}
+
+
+def _is_held(segment: IndexReader, field: str, term: bytes) -> bool:
+    if (field, term) not in segment:
+        return False
+    if not segment.has_deletions():
+        return True
+    if has_blocks(segment) and not segment.is_deleted(segment.term_info(field, term).min_id()):
+        return True
+    return any(not segment.is_deleted(number) for number in segment.postings(field, term).all_ids())
+
+
 def read_postings(reader: SegmentReader, field: str, listed: TermList) -> Iterator[Inverted]:
     """All that is indexed for these terms, deleted documents too, some whole terms at a time."""
     value_size = reader.schema[field].format.fixed_value_size()
