@@ -21,14 +21,17 @@ from whoosh_ko.errors import needs_extra
 from whoosh_ko.learning.learn import check_replaceable
 
 from . import cluster, datasets, harness, reports, showcase, terminal
-from .options import LEARN, MODEL, PATH, PORT, USER_DICTIONARY, reading_options
-from .readers.finding import find_files
+from .options import FOLLOW_LINKS, LEARN, MODEL, PATH, PORT, USER_DICTIONARY, reading_options
 from .readers.source import ReadOptions, Source
 from .readers.spool import Spool
 from .store.analysis import Analysis, Wishes, reanalysed
+from .store.catalogue import Catalogue
 from .store.changes import read_changes
 from .store.folder import open_searcher
 from .store.schema import BODY
+from .store.sources import SourceChoices
+from .store.status import read_status
+from .store.survey import Survey
 from .store.updating import update
 
 # The exit status of a run that finished, but skipped a file or met a duplicate id.
@@ -96,21 +99,23 @@ def _serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
 
 @main.command()
 @click.argument("folder", metavar="INDEX", type=PATH)
-@click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
+@click.argument("paths", metavar="[SOURCE]...", nargs=-1, type=PATH)
 @reading_options
+@FOLLOW_LINKS
 @USER_DICTIONARY
 @MODEL
 @LEARN
 @click.option("--concepts", is_flag=True, help="Fit concepts, for related documents and word senses.")
 @click.option("--concept-method", type=click.Choice(["lsa", "plsa"]), help="Implies --concepts.  [default: lsa]")
 @click.option("--rebuild", is_flag=True, help="Fit and analyse everything again, from the stored text.")
-@click.option("--prune", is_flag=True, help="Also drop the files of sources that this run does not name.")
+@click.option("--prune", is_flag=True, help="Also drop what is missing, empty or not named by this run.")
 @click.option("--jobs", "-j", type=click.IntRange(1), help="Segments to build at a time.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Build on the Dask cluster with this scheduler.")
 def index(
     folder: Path,
     paths: tuple[Path, ...],
     reading: ReadOptions,
+    follow_links: bool | None,
     prune: bool,
     jobs: int | None,
     scheduler: str | None,
@@ -119,15 +124,28 @@ def index(
     """Build an index from files and folders, or bring it up to date.
 
     Reads text, Markdown, HTML, JSON, JSON Lines, CSV, TSV, xlsx, PDF, docx, hwp, hwpx, and Tesseract's TSV and hOCR.
-    The exit status is 3 if some files were skipped.
+    Without SOURCE, it updates the sources that the index knows. The exit status is 3 if something was skipped.
 
     Example: whoosh-ko index my-index notes/ articles.jsonl
     """
     with cluster.writer_options(jobs, scheduler) as options, terminal.progress() as progress:
-        outcome = update(folder, paths, reading, Wishes(**wishes), prune=prune, progress=progress, **options)
+        outcome = update(
+            folder, SourceChoices(paths, reading, follow_links, prune), Wishes(**wishes), progress, **options
+        )
     reports.print_update(outcome, folder)
     if outcome.changes.skipped or outcome.changes.duplicates:
         sys.exit(PROBLEMS)
+
+
+@main.command()
+@click.argument("folder", metavar="INDEX", type=PATH)
+@click.option("--check", is_flag=True, help="Read the whole index, and verify every checksum.")
+def status(folder: Path, check: bool) -> None:
+    """Show an index's sources, its counts and the files that could not be read.
+
+    Example: whoosh-ko status my-index --check
+    """
+    reports.print_status(read_status(folder, check=check), folder, is_checked=check)
 
 
 @main.command()
@@ -174,7 +192,7 @@ def concepts(folder: Path, word: str | None, limit: int, as_json: bool) -> None:
         if not (layer := KoreanSearch(searcher, BODY).concepts):
             raise whoosh_ko.InputError(f"{folder}: has no concepts; run `whoosh-ko index` on it with --concepts")
         if word is None:
-            reports.print_topics(layer.model, limit, as_json=as_json)
+            reports.print_topics(layer, limit, as_json=as_json)
         else:
             reports.print_word(layer, word, limit, as_json=as_json)
 
@@ -193,21 +211,25 @@ def _typed_queries() -> Iterator[str]:
 @click.argument("paths", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
 @click.option("--out", "folder", metavar="DIR", required=True, type=PATH, help="The folder to write the model to.")
 @reading_options
+@FOLLOW_LINKS
 @MODEL
-def learn(paths: tuple[Path, ...], folder: Path, reading: ReadOptions, model: KoreanModel | None) -> None:
+def learn(
+    paths: tuple[Path, ...], folder: Path, reading: ReadOptions, follow_links: bool | None, model: KoreanModel | None
+) -> None:
     """Learn spacing, new words and compounds from the files that `index` reads.
 
     Example: whoosh-ko learn reviews/ --out my-model
     """
     check_replaceable(folder)
-    found = find_files(paths, without=folder)
+    survey = Survey(Catalogue(), SourceChoices(paths, reading, follow_links), without=folder)
     with TemporaryFile() as file, terminal.progress() as progress:
         spool = Spool(file)
-        skipped = read_changes({}, found, spool, reading, cluster.usable_cores(), progress).skipped
+        skipped = read_changes({}, survey, spool, cluster.usable_cores(), progress).skipped
         if not spool.counts:
             raise whoosh_ko.InputError("; ".join(skipped))
         learned = whoosh_ko.learn((document.whole_text for _, _, document in spool), model=model, progress=progress)
-    reports.print_learned(learned, skipped, folder, is_saved=learned.save(folder))
+    reports.print_left_out(skipped, survey.found)
+    reports.print_learned(learned, folder, is_saved=learned.save(folder))
     if skipped:
         sys.exit(PROBLEMS)
 

@@ -28,6 +28,9 @@ MODEL = click.option(
 PORT = click.option(
     "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one."
 )
+FOLLOW_LINKS = click.option(
+    "--follow-links/--no-follow-links", default=None, help="Also read what links lead to outside a source."
+)
 LEARN = click.option("--learn", is_flag=True, help="Learn spacing and words from the documents first.")
 
 

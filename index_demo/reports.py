@@ -1,6 +1,7 @@
 """Prints what the commands found or did, for people or as JSON."""
 
 import json
+import time
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from whoosh_ko import ConceptModel, Concepts, InputError
+from whoosh_ko import Concepts, InputError
 from whoosh_ko.korean_model import WORDS_FILE
 from whoosh_ko.learning.learn import Learned
 from whoosh_ko.search.answers import Answer
@@ -17,7 +18,9 @@ from . import terminal
 from .datasets import Dataset
 from .harness import Run
 from .metrics import CUT_OFF
+from .readers.finding import Found
 from .searching import Listed, listed
+from .store.status import SourceStatus, Status
 from .store.updating import Outcome
 
 _EXCERPT = 120
@@ -60,14 +63,15 @@ def _print_hit(console: Console, rank: int, hit: Listed) -> None:
 
 def print_update(outcome: Outcome, folder: Path) -> None:
     changes = outcome.changes
-    for message in [*(f"Skipped {message}" for message in changes.skipped), *changes.duplicates]:
+    print_left_out(changes.skipped, outcome.found)
+    vanished = (f"{name}: this source has vanished; its documents stay until --prune" for name in outcome.vanished)
+    for message in [*changes.duplicates, *vanished]:
         click.echo(terminal.printable(message), err=True)
     counts = len(changes.added), len(changes.updated), len(changes.removed), changes.unchanged, len(changes.skipped)
     lines = [
         *outcome.notes,
         f"Indexed {_counted(outcome.indexed, 'document')} in {folder}, which now holds {outcome.total:,}.",
         "Files: {:,} added, {:,} updated, {:,} removed, {:,} unchanged, {:,} skipped.".format(*counts),
-        *(f"Replaced {_counted(len(ids), 'document')} of {path} by id." for path, ids in changes.replaced.items()),
     ]
     if others := outcome.found.other_kinds:
         kinds = " ".join(suffix for suffix, _ in others.most_common(6) if suffix)
@@ -76,9 +80,52 @@ def print_update(outcome: Outcome, folder: Path) -> None:
         click.echo(terminal.printable(line))
 
 
-def print_learned(learned: Learned, skipped: list[str], folder: Path, *, is_saved: bool) -> None:
+def print_left_out(skipped: list[str], found: Found) -> None:
     for message in skipped:
         click.echo(terminal.printable(f"Skipped {message}"), err=True)
+    for link in found.links_left_out:
+        click.echo(
+            terminal.printable(f"Left out {link}: this link leads out of its source; see --follow-links"), err=True
+        )
+
+
+def print_status(status: Status, folder: Path, *, is_checked: bool) -> None:
+    analysis = status.analysis
+    parts = {
+        "a user dictionary": analysis.user_dictionary,
+        "a learned model": analysis.model,
+        "concepts": analysis.concepts,
+    }
+    lines = [f"{folder} holds {_counted(status.documents, 'document')} from {_counted(status.files, 'file')}."]
+    if names := [name for name, part in parts.items() if part]:
+        lines.append(f"It has {', '.join(names)}.")
+    lines += map(_source_line, status.sources)
+    if status.files_without_source:
+        lines.append(f"Files whose source is not known: {status.files_without_source:,}")
+    lines += [f"Unread: {problem}" for problem in status.unread]
+    if status.purge_due:
+        due = time.strftime("%Y-%m-%d %H:%M", time.localtime(status.purge_due))
+        lines.append(f"Deleted text is still on disk. The first run of `index` after {due} removes it.")
+    if not status.has_checksums or analysis.is_outdated:
+        lines.append("An earlier release built it. Run `whoosh-ko index` on it to bring it up to date.")
+    if is_checked:
+        lines.append(
+            "Every checksum holds." if status.has_checksums else "It has no checksums, but its text can be read."
+        )
+    for line in lines:
+        click.echo(terminal.printable(line))
+
+
+def _source_line(source: SourceStatus) -> str:
+    facts = [_counted(source.files, "file"), _counted(source.documents, "document"), *source.options.as_arguments()]
+    if source.follow_links:
+        facts.append("--follow-links")
+    if source.has_vanished:
+        facts.append("vanished")
+    return f"Source: {source.name} ({', '.join(facts)})"
+
+
+def print_learned(learned: Learned, folder: Path, *, is_saved: bool) -> None:
     wrote = f"Wrote {folder}. Use it as --model, and edit {folder / WORDS_FILE} as you like."
     for line in [*learned.summary(), wrote if is_saved else f"The model in {folder} stays as it was."]:
         click.echo(terminal.printable(line))
@@ -88,8 +135,8 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def print_topics(model: ConceptModel, limit: int, *, as_json: bool) -> None:
-    for share, words in model.topics[:limit]:
+def print_topics(concepts: Concepts, limit: int, *, as_json: bool) -> None:
+    for share, words in concepts.topics()[:limit]:
         if as_json:
             _print_json({"share": share, "words": dict(words)})
         else:
@@ -97,7 +144,7 @@ def print_topics(model: ConceptModel, limit: int, *, as_json: bool) -> None:
 
 
 def print_word(concepts: Concepts, word: str, limit: int, *, as_json: bool) -> None:
-    neighbours = concepts.model.related_terms(word, limit)
+    neighbours = concepts.related_terms(word, limit)
     if not neighbours:
         raise InputError(f"the concepts do not know {word}; it is not in the index, or too rare")
     senses = concepts.senses(word)

@@ -19,10 +19,10 @@ from . import terminal
 from .document import Document
 from .harness import searcher_over
 from .readers.formats import read_documents
-from .readers.source import ReadOptions
 from .searching import Listed, listed
 from .store.analysis import Wishes
 from .store.schema import BODY, as_document, body_field
+from .store.sources import SourceChoices
 from .store.updating import update
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
@@ -71,7 +71,7 @@ def sample_index() -> Iterator[Path]:
     """With concepts, if their extra is installed."""
     with TemporaryDirectory(prefix="whoosh-ko-") as folder:
         wishes = Wishes(concepts=find_spec("sklearn") is not None)
-        update(Path(folder), [SAMPLE, MEANINGS], ReadOptions(), wishes, prune=False, progress=lambda *_: None, jobs=1)
+        update(Path(folder), SourceChoices([SAMPLE, MEANINGS]), wishes, lambda *_: None)
         yield Path(folder)
 
 

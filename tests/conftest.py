@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -38,3 +39,13 @@ def run(tmp_path, monkeypatch):
         return CliRunner().invoke(main, [*map(str, arguments)], input=stdin, catch_exceptions=False)
 
     return invoke
+
+
+@pytest.fixture
+def docs(run):
+    """A folder of eight files, indexed in `ix`."""
+    Path("docs/sub").mkdir(parents=True)
+    for name in ("a", "b", "c", "d", "e", "f", "g", "sub/h"):
+        Path(f"docs/{name}.txt").write_text("우산 비밀번호", "utf-8")
+    run("index", "ix", "docs")
+    return Path("docs")

@@ -1,6 +1,8 @@
 import json
+import os
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 from whoosh.fields import Schema
 from whoosh.filedb.filestore import RamStorage
@@ -55,6 +57,7 @@ texts = st.lists(
     st.one_of(st.sampled_from(WORDS), st.sampled_from(_AWKWARD), st.just(" "), st.characters()), max_size=25
 ).map("".join)
 storable_texts = texts.map(lambda text: text.encode(errors="replace").decode())
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, limits and links")
 
 
 def write_records(records, name="records.jsonl", encoding="utf-8"):
@@ -64,6 +67,10 @@ def write_records(records, name="records.jsonl", encoding="utf-8"):
 
 def hits(run, query, *options):
     return [json.loads(line) for line in run("search", "ix", query, "--json", *options).stdout.splitlines()]
+
+
+def titles(run, query):
+    return "".join(sorted(hit["title"] for hit in hits(run, query, "-n", 99)))
 
 
 def assert_fails(result, message):

@@ -97,7 +97,10 @@ def test_columns_can_be_chosen(run):
     Path("a.csv").write_text("접수 대장\n번호,건명,사유,비고\n7,누수,천장에서 물이 샌다,우산\n", "utf-8")
     run("index", "ix", "a.csv", "--id-column", "번호", "--title-column", "건명", "--text-column", "사유")
     assert [(hit["id"], hit["title"]) for hit in hits(run, "천장")] == [("7", "누수")] and not hits(run, "우산")
-    assert "has no column `없음`" in run("index", "ix", "a.csv", "--text-column", "없음").stderr
+    assert (
+        "has no column `없음`"
+        in run("index", "ix", "a.csv", "--text-column", "없음", "--id-column", "", "--title-column", "").stderr
+    )
 
 
 def test_office_files(run):

@@ -9,26 +9,12 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import SENTENCES, assert_fails, hits, write_records
+from helpers import SENTENCES, assert_fails, hits, posix_only, titles, write_records
 from whoosh import index
 
 from whoosh_ko.demo.cli import main
 
 COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()", "index", "ix", "docs"]
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, limits and links")
-
-
-@pytest.fixture
-def docs(run):
-    Path("docs/sub").mkdir(parents=True)
-    for name in ("a", "b", "c", "d", "e", "f", "g", "sub/h"):
-        Path(f"docs/{name}.txt").write_text("우산 비밀번호", "utf-8")
-    run("index", "ix", "docs")
-    return Path("docs")
-
-
-def titles(run, query):
-    return "".join(sorted(hit["title"] for hit in hits(run, query)))
 
 
 def test_a_second_run_reads_only_what_changed(run, docs):
@@ -82,19 +68,21 @@ def test_link_loops_end_and_the_index_does_not_read_itself(run, docs):
         assert result.exit_code == 0 and "now holds 8." in result.stdout
 
 
-def test_duplicate_ids_are_reported_and_kept(run):
+def test_duplicate_ids_in_one_file_are_reported_and_kept(run):
     write_records([{"id": 1, "text": "우산"}, {"id": 1, "text": "우산 가게"}], "a.jsonl")
-    write_records([{"id": 1, "text": "우산 수리"}], "b.jsonl")
     for _ in range(2):
-        result = run("index", "ix", "a.jsonl", "b.jsonl")
-        assert result.exit_code == 3 and "'1', used more than once" in result.stderr and "also used in" in result.stderr
-    assert len({hit["key"] for hit in hits(run, "우산")}) == 3
+        result = run("index", "ix", "a.jsonl")
+        assert result.exit_code == 3 and "'1', used more than once" in result.stderr
+    assert len({hit["key"] for hit in hits(run, "우산")}) == 2
 
 
-def test_a_record_replaces_one_of_an_earlier_runs_source(run):
-    run("index", "ix", write_records([{"id": number, "text": "우산"} for number in range(5)], "a.jsonl"))
-    assert "Replaced 1 document" in run("index", "ix", write_records([{"id": 1, "text": "장화"}])).stdout
-    assert (len(hits(run, "우산")), len(hits(run, "장화"))) == (4, 1)
+def test_an_id_belongs_to_its_file(run):
+    Path("customers.csv").write_text("id,name\n1,고객 가\n2,고객 나\n", "utf-8")
+    Path("products.csv").write_text("id,name\n1,상품 가\n2,상품 나\n", "utf-8")
+    for sources in (["customers.csv"], ["products.csv"], ["customers.csv", "products.csv"]):
+        result = run("index", "ix", *sources)
+        assert (result.exit_code, result.stderr) == (0, "")
+    assert (len(hits(run, "고객")), len(hits(run, "상품"))) == (2, 2)
 
 
 def test_deleted_documents_do_not_pile_up(run, docs):
@@ -114,15 +102,15 @@ def test_a_new_dictionary_rebuilds_from_stored_text(run, docs):
 
 def test_under_a_new_model_searches_go_on_and_the_next_run_rebuilds(run, docs, next_release):
     assert [titles(run, query) for query in ("우산", "우*", "ㅇㅅ")] == ["abcdefgh"] * 3
-    assert "with the new installed model" in run("index", "ix", docs).stdout
+    assert "with the new installed model" in run("index", "ix").stdout
     assert titles(run, "우산") == "abcdefgh"
 
 
 def test_another_format_is_refused_and_left_alone(run, docs):
-    assert json.loads(Path("ix/whoosh-ko.json").read_bytes()) == {"format": 1}
-    Path("ix/whoosh-ko.json").write_text('{"format": 2}', "ascii")
-    assert_fails(run("search", "ix", "우산"), "has format 2")
-    assert_fails(run("index", "ix", docs), "has format 2")
+    assert json.loads(Path("ix/whoosh-ko.json").read_bytes()) == {"format": 2}
+    Path("ix/whoosh-ko.json").write_text('{"format": 3}', "ascii")
+    assert_fails(run("search", "ix", "우산"), "has format 3")
+    assert_fails(run("index", "ix", docs), "has format 3")
 
 
 def write_version(version):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from whoosh_ko import InputError, KoreanSearch, ModelMismatchError
+from whoosh_ko import InputError, KoreanSearch
 
 from ..store.folder import latest_commit, open_searcher
 from ..store.schema import BODY
@@ -29,7 +29,7 @@ class LiveIndex:
                 old = self._box
                 try:
                     self._commit, self._box = self._open()
-                except (InputError, ModelMismatchError, OSError) as error:
+                except (InputError, OSError) as error:
                     raise Unavailable(error) from None
                 old.searcher.close()
             yield self._box

@@ -3,7 +3,7 @@
 import faulthandler
 import os
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from pathlib import Path
@@ -18,32 +18,32 @@ from .source import ReadOptions
 SECONDS_A_FILE = 300
 
 
-def read_files(paths: Iterable[str], options: ReadOptions, jobs: int) -> Iterator[tuple[str, Iterator[Document]]]:
+def read_files(files: Mapping[str, ReadOptions], jobs: int) -> Iterator[tuple[str, Iterator[Document]]]:
     """Each file's documents. Going through them raises what `read_documents` would."""
     waiting: deque[str] = deque()
-    for path in paths:
+    for path, options in files.items():
         if FORMATS[Path(path).suffix.lower()].is_binary:
             waiting.append(path)
         else:
             yield path, read_documents(Path(path), options)
     while waiting:
-        suspects = yield from _until_a_crash(waiting, options, min(jobs, len(waiting)))
+        suspects = yield from _until_a_crash(waiting, files, min(jobs, len(waiting)))
         for path in suspects:
-            if (yield from _until_a_crash(deque([path]), options, 1)):
+            if (yield from _until_a_crash(deque([path]), files, 1)):
                 crashed: Future[list[Document]] = Future()
                 crashed.set_exception(InputError(f"{path}: its reader crashed, or took over {SECONDS_A_FILE} seconds"))
                 yield path, _documents(crashed)
 
 
 def _until_a_crash(
-    waiting: deque[str], options: ReadOptions, jobs: int
+    waiting: deque[str], files: Mapping[str, ReadOptions], jobs: int
 ) -> Generator[tuple[str, Iterator[Document]], None, list[str]]:
     """Returns the files that were being read when a worker died."""
     running: dict[str, Future[list[Document]]] = {}
     with local_pool(jobs) as pool, suppress(BrokenExecutor):
         while waiting or running:
             while waiting and len(running) < 2 * jobs:
-                running[waiting[0]] = pool.submit(_read_all, waiting[0], options, SECONDS_A_FILE)
+                running[waiting[0]] = pool.submit(_read_all, waiting[0], files[waiting[0]], SECONDS_A_FILE)
                 waiting.popleft()
             path = next(iter(running))
             if isinstance(running[path].exception(), BrokenExecutor):

@@ -21,6 +21,25 @@ class ReadOptions(NamedTuple):
     title_column: str | None = None
     text_columns: tuple[str, ...] = ()
 
+    def as_arguments(self) -> list[str]:
+        """As they are given to `whoosh-ko index`."""
+        named = {"encoding": self.encoding, "id-column": self.id_column, "title-column": self.title_column}
+        pairs = [*named.items(), *(("text-column", name) for name in self.text_columns)]
+        return [f"--{option} {value}" for option, value in pairs if value]
+
+    def over(self, earlier: "ReadOptions") -> "ReadOptions":
+        """These options where they are given, and otherwise the earlier ones. An empty name cancels one."""
+
+        def chosen(new: str | None, old: str | None) -> str | None:
+            return old if new is None else new or None
+
+        return ReadOptions(
+            chosen(self.encoding, earlier.encoding),
+            chosen(self.id_column, earlier.id_column),
+            chosen(self.title_column, earlier.title_column),
+            tuple(filter(None, self.text_columns or earlier.text_columns)),
+        )
+
 
 class Source(NamedTuple):
     path: Path

@@ -1,6 +1,7 @@
 """Keeps documents on disk between reading and indexing, so that a file which fails halfway adds nothing."""
 
 import pickle
+from collections import Counter
 from collections.abc import Iterator
 from typing import IO
 
@@ -21,19 +22,17 @@ class Spool:
         self.counts: dict[str, int] = {}
 
     def add(self, path: str, documents: Iterator[Document]) -> list[str]:
-        """Returns the ids that the file itself gives. An error of the spool's own disk is not `Unreadable`."""
-        start, ids, count = self._file.tell(), [], 0
+        """Returns the ids that the file gives more than once. An error of the spool's own disk is not `Unreadable`."""
+        start, ids = self._file.tell(), Counter[str]()
         try:
             while document := _next(path, documents):
                 self._file.write(pickle.dumps(document[:]))
-                count += 1
-                if not document.id.startswith(document.path):
-                    ids.append(document.id)
+                ids[document.id] += 1
         except Unreadable:
             self._file.seek(start)
             raise
-        self.counts[path] = count
-        return ids
+        self.counts[path] = ids.total()
+        return [identifier for identifier, count in ids.items() if count > 1]
 
     def __iter__(self) -> Iterator[tuple[str, int, Document]]:
         """Each document after its file and its number in it."""

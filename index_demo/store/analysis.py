@@ -35,6 +35,10 @@ class Analysis(NamedTuple):
         [compounds] = (component for component in field.analyzer if isinstance(component, CompoundFilter))
         return cls(compounds.fingerprint, compounds.user_dictionary, compounds.model, field.concepts)
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.installed_model != bundled_fingerprint()
+
     def field(self) -> KoreanText:
         return body_field(self.user_dictionary, self.model, self.concepts)
 

@@ -1,56 +1,99 @@
-"""What the index knows of each file that it has read."""
+"""What the index knows of its sources, and of each file that it has read."""
 
+import ast
 import json
 import os
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from ..readers.finding import Identity
 from ..readers.source import ReadOptions
 
 # Raise this when a change to a reader should make `index` read every file again.
 READERS_VERSION = 1
-_IDS_SHOWN = 3
+_NO_OPTIONS = ReadOptions()
+
+
+class Stamp(NamedTuple):
+    """A file is read again when this changes."""
+
+    readers_version: int
+    size: int
+    modified: int
+    changed: int  # catches a copy that restores the size and the modification time
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(READERS_VERSION, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 class Entry(NamedTuple):
-    stamp: str = ""  # of the file when it was last read
+    stamp: Stamp | None = None  # of the file when it was last read
+    options: ReadOptions | None = None  # None if they are not known
     documents: int = 0
-    ids: tuple[str, ...] = ()  # those that the file itself gives
+    is_blank: bool = False
     problem: str = ""  # why it could not be read. Its earlier documents stay.
+    duplicate_ids: str = ""  # some of those that it gives more than once
 
 
-Catalogue = dict[str, Entry]
+class SourceRecord(NamedTuple):
+    root: str  # where its name led when it was last read
+    options: ReadOptions = _NO_OPTIONS  # for its new files
+    follow_links: bool = False
+    mount_points: tuple[str, ...] = ()
+    identity: Identity = (0, 0)
 
 
-def stamp_of(status: os.stat_result, options: ReadOptions) -> str:
-    """The change time catches a copy that restores the size and the modification time."""
-    chosen = options[:] if any(options) else ""
-    return f"{READERS_VERSION} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {chosen}"
+@dataclass
+class Catalogue:
+    sources: dict[str, SourceRecord] = field(default_factory=dict)  # by the name that was given, made absolute
+    # By path. Release 0.1.0 kept no sources, so its files have none until their folder is named again.
+    files: dict[str, Entry] = field(default_factory=dict)
+    is_model_given: bool = False  # by the user, rather than learned from these documents
+    purge_due: float | None = None  # when the text of deleted documents must leave the disk
+
+    def to_bytes(self) -> bytes:
+        files = {path: _entry_to_row(entry) for path, entry in self.files.items()}
+        return zlib.compress(json.dumps(vars(self) | {"files": files}).encode(), 1)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Catalogue":
+        facts = json.loads(zlib.decompress(data))
+        if "sources" not in facts:
+            return cls(files={path: _entry_of_format_1(*row) for path, row in facts.items()})
+        sources = {
+            name: SourceRecord(root, _options(options), follow_links, tuple(mount_points), tuple(identity))
+            for name, (root, options, follow_links, mount_points, identity) in facts["sources"].items()
+        }
+        files = {path: _entry_of_row(*row) for path, row in facts["files"].items()}
+        return cls(**facts | {"sources": sources, "files": files})
+
+    @property
+    def documents(self) -> int:
+        return sum(entry.documents for entry in self.files.values())
 
 
-def to_bytes(catalogue: Catalogue) -> bytes:
-    return zlib.compress(json.dumps(catalogue).encode(), 1)
+def _entry_to_row(entry: Entry) -> Entry | tuple[Any, ...]:
+    """Most files have no options, and an empty list is quicker to write and read than four empty values."""
+    return (entry.stamp, (), *entry[2:]) if entry.options == _NO_OPTIONS else entry
 
 
-def from_bytes(data: bytes) -> Catalogue:
-    rows = json.loads(zlib.decompress(data)).items()
-    return {path: Entry(stamp, count, tuple(ids), problem) for path, (stamp, count, ids, problem) in rows}
+def _entry_of_row(stamp: list[int] | None, options: list[Any] | None, *rest: Any) -> Entry:
+    return Entry(Stamp(*stamp) if stamp else None, None if options is None else _options(options), *rest)
 
 
-def duplicate_ids(catalogue: Catalogue) -> Iterator[str]:
-    """A message for each pair of files."""
-    first_files: dict[str, str] = {}
-    shared = defaultdict(list)
-    for path, entry in catalogue.items():
-        for identifier in entry.ids:
-            if identifier in first_files:
-                shared[path, first_files[identifier]].append(identifier)
-            first_files.setdefault(identifier, path)
-    for (path, first), ids in shared.items():
-        listed = ", ".join(map(repr, ids[:_IDS_SHOWN])) + (f" and {len(ids) - _IDS_SHOWN:,} more") * (
-            len(ids) > _IDS_SHOWN
-        )
-        where = "used more than once" if path == first else f"also used in {first}"
-        yield f"{path}: duplicate id {listed}, {where}; every copy is indexed"
+def _options(values: list[Any] | tuple[Any, ...]) -> ReadOptions:
+    if not values:
+        return _NO_OPTIONS
+    encoding, id_column, title_column, text_columns = values
+    return ReadOptions(encoding, id_column, title_column, tuple(text_columns))
+
+
+def _entry_of_format_1(stamp: str, documents: int, _ids: list[str], problem: str) -> Entry:
+    """Its stamp is four numbers and the `repr` of the reading options, or is empty."""
+    if not stamp:
+        return Entry(documents=documents, problem=problem)
+    *numbers, options = stamp.split(" ", 4)
+    known = Stamp(*map(int, numbers))
+    return Entry(known, _options(ast.literal_eval(options or "()")), documents, known.size == 0, problem)

@@ -1,72 +1,114 @@
 """Compares the sources with the catalogue, and reads what has changed."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from whoosh_ko.learning.learn import Progress
 
-from ..readers.finding import Found, is_under
+from ..readers.finding import nearest_root
 from ..readers.isolation import read_files
-from ..readers.source import ReadOptions
 from ..readers.spool import Spool, Unreadable
-from .catalogue import Catalogue, Entry, duplicate_ids, stamp_of
+from .catalogue import Entry, Stamp
+from .survey import Survey
+
+_IDS_SHOWN = 3
+# A blank file has at most a byte order mark and a line break or two.
+_LARGEST_BLANK_FILE = 16
+_BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 
 
 @dataclass
 class Changes:
-    catalogue: Catalogue  # as it will be
+    files: dict[str, Entry]  # as they will be
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     unchanged: int = 0
-    # By file, the ids that this run's sources take over from files that it does not name.
-    replaced: dict[str, set[str]] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)  # messages, as are the duplicates
     duplicates: list[str] = field(default_factory=list)
 
 
-def read_changes(
-    old: Catalogue,
-    found: Found,
-    spool: Spool,
-    options: ReadOptions,
-    jobs: int,
-    progress: Progress,
-    *,
-    prune: bool = False,
-) -> Changes:
-    changes = Changes(dict(old), skipped=[*found.unreachable.values()])
-    stamps = {path: stamp_of(status, options) for path, status in found.files.items()}
-    to_read = [path for path, stamp in stamps.items() if path not in old or old[path].stamp != stamp]
-    for done, (path, documents) in enumerate(read_files(to_read, options, jobs)):
-        progress("Reading", done, len(to_read))
+def read_changes(old: dict[str, Entry], survey: Survey, spool: Spool, jobs: int, progress: Progress) -> Changes:
+    changes = Changes(dict(old), skipped=list(survey.found.unreachable.values()))
+    to_read = {}
+    for path, status in survey.found.files.items():
         before = old.get(path, Entry())
-        try:
-            ids = spool.add(path, documents)
-        except Unreadable as error:
-            changes.catalogue[path] = before._replace(stamp="" if error.may_pass else stamps[path], problem=str(error))
+        now = Entry(Stamp.of(status), survey.sources.options_of(path))
+        if (before.stamp, before.options) == (now.stamp, now.options):
+            continue
+        now = now._replace(is_blank=_is_blank(path, status))
+        if not (now.is_blank and before.documents and not before.is_blank):
+            to_read[path] = now
+        elif survey.prunes:
+            changes.files[path] = now
+            changes.removed.append(path)
         else:
-            changes.catalogue[path] = Entry(stamps[path], spool.counts[path], tuple(ids))
-            (changes.updated if before.documents else changes.added).append(path)
-    for path in found.files:
-        if (entry := changes.catalogue[path]).problem:
-            changes.skipped.append(entry.problem + " (its earlier text stays in the index)" * bool(entry.documents))
-        elif path not in spool.counts:
-            changes.unchanged += 1
-    _settle_absent(changes, found, prune)
-    changes.duplicates = [*duplicate_ids({path: changes.catalogue[path] for path in found.files})]
+            # An export that failed leaves an empty file.
+            problem = f"{path}: has become empty; use --prune to drop its documents"
+            changes.files[path] = before._replace(stamp=None, options=now.options, problem=problem)
+    _read(to_read, changes, spool, jobs, progress)
+    _report_found(changes, survey, spool)
+    _settle_absent(changes, survey)
     return changes
 
 
-def _settle_absent(changes: Changes, found: Found, prune: bool) -> None:
-    new_ids = {name for path in (*changes.added, *changes.updated) for name in changes.catalogue[path].ids}
-    for path, entry in [*changes.catalogue.items()]:
-        if path in found.files or is_under(path, found.unreachable):
-            continue
-        if prune or is_under(path, found.roots):
-            del changes.catalogue[path]
-            changes.removed += [path] * bool(entry.documents)
-        elif taken := new_ids.intersection(entry.ids):
-            changes.replaced[path] = taken
-            kept = tuple(name for name in entry.ids if name not in taken)
-            # Without its stamp, the file is read again when it is next named.
-            changes.catalogue[path] = Entry("", entry.documents - len(entry.ids) + len(kept), kept)
+def _is_blank(path: str, status: os.stat_result) -> bool:
+    if status.st_size <= _LARGEST_BLANK_FILE:
+        with suppress(OSError):
+            return not Path(path).read_bytes().strip(_BLANK_BYTES)
+    return False
+
+
+def _read(entries: dict[str, Entry], changes: Changes, spool: Spool, jobs: int, progress: Progress) -> None:
+    options = {path: entry.options for path, entry in entries.items() if entry.options is not None}
+    for done, (path, documents) in enumerate(read_files(options, jobs)):
+        progress("Reading", done, len(entries))
+        before, now = changes.files.get(path, Entry()), entries[path]
+        try:
+            duplicates = spool.add(path, documents)
+        except Unreadable as error:
+            arguments = " ".join(options[path].as_arguments())
+            problem = f"{error}, when read with {arguments}" if arguments else str(error)
+            stamp = None if error.may_pass else now.stamp
+            changes.files[path] = before._replace(stamp=stamp, options=now.options, problem=problem)
+        else:
+            changes.files[path] = now._replace(documents=spool.counts[path], duplicate_ids=_listed(duplicates))
+            (changes.updated if before.documents else changes.added).append(path)
+
+
+def _listed(ids: list[str]) -> str:
+    more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
+    return ", ".join(map(repr, ids[:_IDS_SHOWN])) + more
+
+
+def _report_found(changes: Changes, survey: Survey, spool: Spool) -> None:
+    emptied = set(changes.removed)
+    for path in survey.found.files:
+        entry = changes.files[path]
+        if entry.problem:
+            changes.skipped.append(
+                entry.problem + (" (its earlier text stays in the index)" if entry.documents else "")
+            )
+        elif path not in spool.counts and path not in emptied:
+            changes.unchanged += 1
+        if entry.duplicate_ids:
+            message = f"{path}: duplicate id {entry.duplicate_ids}, used more than once; every copy is indexed"
+            changes.duplicates.append(message)
+
+
+def _settle_absent(changes: Changes, survey: Survey) -> None:
+    kept = dict.fromkeys(survey.missing, 0)
+    for path in [path for path in changes.files if path not in survey.found.files]:
+        if survey.has_gone(path):
+            if changes.files.pop(path).documents:
+                changes.removed.append(path)
+        elif place := nearest_root(path, kept):
+            kept[place] += changes.files[path].documents
+    for place, documents in kept.items():
+        if documents:
+            stays = "its earlier text stays in the index; use --prune to drop it"
+            changes.skipped.append(f"{survey.missing[place]} ({stays})")
+        elif not survey.prunes:
+            changes.skipped.append(survey.missing[place])
