@@ -2,26 +2,29 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from weakref import WeakKeyDictionary
 
 from whoosh.analysis import Token
 from whoosh.highlight import Fragment, Highlighter, top_fragments
-from whoosh.query import Query
 from whoosh.searching import Hit, Results
 
 from .chain import KoreanChain
-from .korean.grams import word_edges
+from .korean.grams import FIRST_WORD_TERM, word_edges
 from .korean.words import Words
-from .search.queries import KoreanWords, Syllables
+from .search.locating import STRETCH, likely_stretches
+from .search.patterns import is_pattern, term_test
+from .search.queries import written_syllables
 
 Span = tuple[int, int, str]
 
+# In a longer text, a snippet is looked for only where one is likely.
+_LONGEST_ANALYSED = 5 * STRETCH
 _SURROUND = 30
 _LONGEST_FRAGMENT = 160
 _REST_OF_WORD = re.compile(r"\S{0,12}").match
 _START_OF_WORD = re.compile(r"(?<!\S)\S").search
-_terms_of_results: WeakKeyDictionary[Results, dict[str, set[str]]] = WeakKeyDictionary()
+_tests_of_results: WeakKeyDictionary[Results, dict[str, Callable[[str], bool]]] = WeakKeyDictionary()
 
 
 class KoreanHighlighter(Highlighter):
@@ -38,21 +41,25 @@ class KoreanHighlighter(Highlighter):
     ) -> str:
         """The forks of Whoosh pass further options, which do not apply."""
         text = hitobj[fieldname] if text is None else text
-        parts = fragments(text, self.matches(hitobj, fieldname, text))
+        is_long = len(text) > _LONGEST_ANALYSED
+        parts = fragments(text, (self._likely_matches if is_long else self.matches)(hitobj, fieldname, text))
         return self.formatter.format(top_fragments(parts, top, self.scorer, self.order, minscore=minscore))
 
-    def terms(self, hit: Hit, fieldname: str) -> set[str]:
-        """The query's terms that the index has."""
-        known = _terms_of_results.setdefault(hit.results, {})
+    def _is_wanted(self, hit: Hit, fieldname: str) -> Callable[[str], bool]:
+        """Tells the query's terms. A wildcard may stand for too many to list."""
+        known = _tests_of_results.setdefault(hit.results, {})
         if fieldname not in known:
-            pairs = hit.results.query_terms(expand=True, fieldname=fieldname)
-            known[fieldname] = {hit.searcher.schema[fieldname].from_bytes(term) for _, term in pairs}
+            reader, field, leaves = hit.searcher.reader(), hit.searcher.schema[fieldname], [*hit.results.q.leaves()]
+            listed = (leaf.existing_terms(reader, expand=True) for leaf in leaves if not is_pattern(leaf))
+            terms = {field.from_bytes(term) for pairs in listed for name, term in pairs if name == fieldname}
+            tests = [term_test(leaf) for leaf in leaves if is_pattern(leaf) and leaf.fieldname == fieldname]
+            known[fieldname] = lambda term: term in terms or any(fits(term) for fits in tests)
         return known[fieldname]
 
     def matches(self, hit: Hit, fieldname: str, text: str) -> list[Token]:
         """Each stretch of the text that the query matches, as a token with `startchar` and `endchar`."""
-        field, terms = hit.searcher.schema[fieldname], self.terms(hit, fieldname)
-        syllables = set(_syllables(hit.results.q, fieldname))
+        field, is_wanted = hit.searcher.schema[fieldname], self._is_wanted(hit, fieldname)
+        syllables = set(written_syllables(hit.results.q, fieldname))
         written: list[Span] = []
 
         def note(words: Words) -> Words:
@@ -63,19 +70,31 @@ class KoreanHighlighter(Highlighter):
         tokens = (
             KoreanChain(field.analyzer).tokens(text, note, **options) if syllables else field.tokenize(text, **options)
         )
-        spans = [(token.startchar, token.endchar, token.text) for token in tokens if token.text in terms]
+        spans = [
+            (token.startchar, token.endchar, token.text)
+            for token in tokens
+            if is_wanted(token.text) and token.text >= FIRST_WORD_TERM
+        ]
         starts = [start for start, _, _ in spans]
         # Words that match only as they are written have no term to mark.
         spans += [span for span in written if bisect_left(starts, span[0]) == bisect_left(starts, span[1])]
         return _merged(spans)
 
+    def _likely_matches(self, hit: Hit, fieldname: str, text: str) -> list[Token]:
+        for stretches in likely_stretches(hit, fieldname, text):
+            spans = [
+                (start + match.startchar, start + match.endchar, match.text)
+                for start, end in (_whole_words(text, *stretch) for stretch in stretches)
+                for match in self.matches(hit, fieldname, text[start:end])
+            ]
+            if spans:
+                return _merged(spans)
+        return []
 
-def _syllables(query: Query, fieldname: str) -> Iterator[str]:
-    for leaf in query.leaves():
-        if isinstance(leaf, KoreanWords):
-            yield from _syllables(leaf.match, fieldname)
-        elif isinstance(leaf, Syllables) and leaf.fieldname == fieldname:
-            yield leaf.syllables
+
+def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    word, rest = _START_OF_WORD(text, start, min(start + _SURROUND, end)), _REST_OF_WORD(text, end)
+    return word.start() if word else start, rest.end() if rest else end
 
 
 def _written_spans(words: Words, wanted: set[str]) -> Iterator[Span]:

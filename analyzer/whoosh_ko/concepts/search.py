@@ -1,12 +1,10 @@
 """Searches an index by meaning."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from whoosh.qparser import OrGroup
 from whoosh.query import NullQuery, Query
 from whoosh.searching import Results, Searcher
 
@@ -17,6 +15,7 @@ from ..search.evaluation import Evaluation
 from ..search.parser import KoreanParser
 from ..search.postings import SegmentPostings
 from ..search.queries import ArrayQuery, KoreanQuery, positive_words
+from ..search.restrictions import Restrictions
 from .column import Places
 from .senses import Sense, find_senses
 from .space import ConceptSpace, unit
@@ -26,7 +25,6 @@ from .storage import Topic
 LEAST_CLOSENESS = 0.3
 # The documents of the nearest concepts are compared, until there are this many.
 _CANDIDATES = 1500
-_EXCLUSION = re.compile(r"\b(?:AND)?NOT\b")
 
 
 class _Near(ArrayQuery):
@@ -85,9 +83,10 @@ class Concepts:
 
     def related(self, text: str, limit: int | None = 10, **options: object) -> Results:
         """The nearest documents that share no word with the text. `options` are those of `Searcher.search`."""
-        parse = KoreanParser(self.fieldname, self.searcher.schema, group=OrGroup).parse
-        any_word = parse(_EXCLUSION.sub(" ", text))
-        return self.searcher.search(self.near_query(parse(text)) - any_word, limit=limit, **options)
+        schema = self.searcher.schema
+        loosened = Restrictions(self.fieldname, schema).loosened(text.replace('"', " "))
+        near = loosened.restricted(self.near_query(loosened.any_word))
+        return self.searcher.search(near - loosened.any_word, limit=limit, **options)
 
     def near_query(self, query: Query) -> Query:
         """`near` for the words that a parsed query asks for."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from whoosh.codec import whoosh3
 from whoosh.fields import FieldType, Schema
+from whoosh.query import NumericRange, Query
 from whoosh.reading import IndexReader, SegmentReader, TermNotFound
 from whoosh.util.numeric import byte_to_length
 
@@ -96,6 +97,21 @@ def _is_held(segment: IndexReader, field: str, term: bytes) -> bool:
     return any(not segment.is_deleted(number) for number in segment.postings(field, term).all_ids())
 
 
+def read_all_weights(reader: SegmentReader, infos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`read_weights` for many terms, one after another. A term's information is enough if one document has it."""
+    counts = infos["count"].astype(np.intp)
+    documents, weights = (
+        infos["first_document"].astype(np.intp).repeat(counts),
+        infos["weight"].astype(float).repeat(counts),
+    )
+    offsets = infos["offset"][counts > 1].tolist()
+    in_lists = (counts > 1).repeat(counts)
+    documents[in_lists], weights[in_lists], _ = _read_blocks(
+        block for offset in offsets for block in _blocks_at(reader, offset)
+    )
+    return documents, weights
+
+
 def read_postings(reader: SegmentReader, field: str, listed: TermList) -> Iterator[Inverted]:
     """All that is indexed for these terms, deleted documents too, some whole terms at a time."""
     value_size = reader.schema[field].format.fixed_value_size()
@@ -122,6 +138,10 @@ def read_lengths(reader: SegmentReader, field: str) -> np.ndarray:
     return _LENGTH_OF_BYTE.take(length_bytes(reader._perdoc, field))
 
 
+def documents_with_length(reader: SegmentReader, field: str) -> np.ndarray:
+    return np.flatnonzero(length_bytes(reader._perdoc, field))
+
+
 def length_bytes(documents: whoosh3.W3PerDocReader, field: str) -> np.ndarray:
     column = documents._cached_reader(whoosh3._lenfield(field), whoosh3.LENGTHS_COLUMN)
     return np.frombuffer(_column_bytes(column, 1, documents.doc_count_all()), np.uint8)
@@ -138,6 +158,12 @@ def read_fixed_column(reader: IndexReader, field: str, size: int) -> bytes:
 def _column_bytes(column: Any, size: int, count: int) -> bytes:
     stored = b"" if column is None else bytes(column._dbfile.get(column._basepos, column._count * size))
     return stored.ljust(count * size, b"\0")
+
+
+def numeric_terms(query: NumericRange, reader: IndexReader) -> list[Query]:
+    """The terms and ranges of terms that a range of numbers stands for."""
+    compiled = query._compile_query(reader)
+    return list(getattr(compiled, "child", compiled).leaves())
 
 
 def all_fields(schema: Schema) -> list[FieldType]:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from whoosh.qparser import OrGroup
-from whoosh.query import NullQuery, Query
+from whoosh.query import And, NullQuery, Query
 from whoosh.searching import Hit, Searcher
 
 from ..concepts.search import Concepts
@@ -15,17 +15,23 @@ from ..errors import InputError
 from ..korean.jamo import standalone
 from ..suggest.completion import completions
 from ..suggest.index_words import IndexWords
-from ..suggest.initials import HAS_CONSONANT, InitialsReader
-from ..suggest.keyboard import switch_keyboard
+from ..suggest.initials import HAS_CONSONANT, InitialsParser
+from ..suggest.keyboard import WORDS, switch_words
 from ..suggest.spelling import suggestions
 from .parser import KoreanParser
-from .queries import excludes, positive_words
+from .patterns import expanded_terms, is_pattern
+from .queries import KoreanQuery, excludes, positive_words
+from .restrictions import Restrictions
 
 _HAS_LOOSE_VOWEL = re.compile("[ㅏ-ㅣ]").search
 Match = Literal["all", "some", "related"]
 Reading = Literal["typed", "initials", "keyboard"]
 # Longer text is a question, which is searched only as typed.
 LONGEST_REWRITTEN = 200
+# Within these limits a query takes under a second on 50,000 paragraphs.
+LONGEST_QUERY = 1000
+MOST_PATTERNS = 10
+MOST_PATTERN_TERMS = 20_000  # of several patterns together, or a tenth of the number of documents if that is more
 
 
 class Found(NamedTuple):
@@ -55,17 +61,15 @@ class KoreanSearch:
     def __init__(self, searcher: Searcher, fieldname: str) -> None:
         self.searcher, self.fieldname = searcher, fieldname
         self._every_word = KoreanParser(fieldname, searcher.schema)
-        self._any_word = KoreanParser(fieldname, searcher.schema, group=OrGroup)
+        self._restrictions = Restrictions(fieldname, searcher.schema)
         has_concepts = getattr(searcher.schema[fieldname], "concepts", None)
         self.concepts = Concepts(searcher, fieldname) if has_concepts else None
 
     def search(self, text: str, limit: int = 10, offset: int = 0) -> Answer:
-        """`limit` documents after the first `offset`. A query past the parser's limits raises `InputError`."""
+        """`limit` documents after the first `offset`. A query past a limit raises `InputError`."""
         if limit < 1 or offset < 0:
             raise ValueError("`limit` must be positive, and `offset` not negative")
-        query = self._every_word.parse(text)
-        if query.error:
-            raise InputError(str(query.error))
+        query = self._parse(text)
         wanted = offset + limit + 1
         reading: Reading = "typed"
         searched_for, suggestion = text, None
@@ -79,7 +83,7 @@ class KoreanSearch:
             if reading == "keyboard":
                 suggestion = searched_for
             else:
-                likeliest = self.complete(text, 1) if reading == "initials" else self.suggest(text, 1)
+                likeliest = self._meant_by_initials(text) if reading == "initials" else self.suggest(text, 1)
                 suggestion = next((meant for meant in likeliest if meant != text), None)
         for match, wider in self._wider_queries(searched_for, query, bool(total)) if len(found) < wanted else ():
             results = self.searcher.search(wider, limit=wanted - len(found))
@@ -96,14 +100,22 @@ class KoreanSearch:
         """The commonest ways to finish the text, whose last syllable may be half typed."""
         return completions(self._words, text, limit) if len(text) <= LONGEST_REWRITTEN else []
 
-    def suggest(self, text: str, limit: int = 5) -> list[str]:
-        """What may have been meant, the likeliest first."""
-        return suggestions(self._words, text, limit, self._has_hits) if len(text) <= LONGEST_REWRITTEN else []
+    def suggest(self, text: str, limit: int = 5, *, filter: Query | None = None) -> list[str]:
+        """What may have been meant, the likeliest first. With `filter`, only what has hits among its documents."""
+        if len(text := standalone(text)) > LONGEST_REWRITTEN:
+            return []
+        self._parse(text)
+        plain_text = self._restrictions.plain_text(text)
+        has_hits = partial(self._has_hits, filter=filter)
+        # A word without hits might come from a document that the searcher must not see.
+        needs_hits = filter is not None or plain_text != text
+        return suggestions(self._words, text, plain_text, limit, has_hits, needs_hits=needs_hits)
 
     def initials(self, text: str) -> Query:
         """A query in which a lone consonant stands for any syllable that starts with it."""
-        reader = InitialsReader(self.searcher, self.fieldname, self._words, self._every_word.parse)
-        return reader.query(standalone(text)) if len(text) <= LONGEST_REWRITTEN else NullQuery
+        if len(text := standalone(text)) > LONGEST_REWRITTEN:
+            return NullQuery
+        return InitialsParser(self.searcher, self.fieldname, self._words).parse(text)
 
     def explain(self, text: str) -> Explanation:
         """How the parser reads the words that the query asks for."""
@@ -118,17 +130,55 @@ class KoreanSearch:
         """Reads the index's words now, so that the first completion or suggestion need not."""
         self._words.prepare()
 
+    def for_searcher(self, searcher: Searcher) -> "KoreanSearch":
+        """A box for another thread, on another searcher of the same commit. The two share the index's words."""
+        twin = KoreanSearch(searcher, self.fieldname)
+        twin._words = self._words.for_searcher(searcher)
+        return twin
+
     @cached_property
     def _words(self) -> IndexWords:
         return IndexWords(self.searcher, self.fieldname)
 
-    def _has_hits(self, text: str) -> bool:
-        return any(True for _ in self._every_word.parse(text).docs(self.searcher))
+    def _parse(self, text: str) -> Query:
+        if len(text) > LONGEST_QUERY:
+            raise InputError(f"the query is longer than {LONGEST_QUERY:,} characters")
+        query = self._every_word.parse(text)
+        if query.error:
+            raise InputError(str(query.error))
+        self._check_patterns([leaf for leaf in query.leaves() if is_pattern(leaf)])
+        return query
 
-    def _other_readings(self, text: str) -> Iterator[tuple[Reading, str, Query]]:
-        if HAS_CONSONANT(standalone(text)) and not excludes(self._every_word.parse(text)):
-            yield "initials", text, self.initials(text)
-        for switched in dict.fromkeys([switch_keyboard(text, unless=self._has_hits), switch_keyboard(text)]):
+    def _check_patterns(self, patterns: list[Query]) -> None:
+        if len(patterns) > MOST_PATTERNS:
+            raise InputError(f"the query has more than {MOST_PATTERNS} wildcards and ranges")
+        if len(patterns) < 2:
+            return
+        room = most = max(MOST_PATTERN_TERMS, self.searcher.doc_count_all() // 10)
+        for pattern in patterns:
+            room -= len(set(islice(expanded_terms(pattern, self.searcher.reader()), 10 * most)))
+            if room < 0:
+                raise InputError(f"the query's wildcards and ranges stand for more than {most:,} words")
+
+    def _has_hits(self, text: str, filter: Query | None = None) -> bool:
+        query = self._every_word.parse(text)
+        return any(True for _ in (query if filter is None else KoreanQuery(And([filter, query]))).docs(self.searcher))
+
+    def _meant_by_initials(self, text: str) -> list[str]:
+        likeliest = self.complete(text, 1)
+        return list(filter(self._has_hits, likeliest)) if self._restrictions.is_restricted(text) else likeliest
+
+    def _other_readings(self, typed: str) -> Iterator[tuple[Reading, str, Query]]:
+        text = standalone(typed)
+        plain_text = self._restrictions.plain_text(text)
+        if HAS_CONSONANT(plain_text):
+            yield "initials", typed, self.initials(text)
+        # An excluded word that has hits is meant as it is.
+        words = WORDS.finditer(self._restrictions.plain_text(text, with_exclusions=True))
+        has_hits = {word: self._has_hits(word[0]) for word in words}
+        unknown = [word for word in has_hits if not has_hits[word]]
+        plain = [word for word in has_hits if not has_hits[word] or plain_text[word.start()] == word[0][0]]
+        for switched in dict.fromkeys([switch_words(text, unknown), switch_words(text, plain)]):
             # Latin words that make no syllables were not typed in the wrong mode.
             if switched != text and not _HAS_LOOSE_VOWEL(switched):
                 yield "keyboard", switched, self._every_word.parse(switched)
@@ -150,15 +200,17 @@ class KoreanSearch:
         return grouped + [Found(hit, "all") for hit in results[MOST_CONTEXTS:wanted]], len(results)
 
     def _wider_queries(self, text: str, every_word: Query, has_hits: bool) -> Iterator[tuple[Match, Query]]:
-        # Under OR, `a NOT b` would find whatever lacks b.
         if excludes(every_word) or not any(positive_words(every_word)) or (has_hits and not self.concepts):
             return
-        any_word = self._any_word.parse(text)
+        loosened = self._restrictions.loosened(text)
+        any_word = loosened.any_word
+        if any_word is NullQuery:
+            return
         if not has_hits:
-            yield "some", any_word
+            yield "some", loosened.restricted(any_word)
         if self.concepts and '"' not in text:
-            near = self.concepts.near_query(every_word)
-            if has_hits and _word_count(every_word) > 1:
+            near = loosened.restricted(self.concepts.near_query(any_word))
+            if has_hits and _word_count(any_word) > 1:
                 yield "some", (near & any_word) - every_word
             yield "related", near - any_word - every_word
 

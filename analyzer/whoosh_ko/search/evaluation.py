@@ -1,11 +1,33 @@
 """Runs a tree of queries on one segment as arrays, without the pruning that loses hits in Whoosh."""
 
+import re
+
 import numpy as np
-from whoosh.query import And, AndMaybe, AndNot, DisjunctionMax, Not, Or, Query, Require, Term
+from whoosh.query import (
+    And,
+    AndMaybe,
+    AndNot,
+    DateRange,
+    DisjunctionMax,
+    Every,
+    Not,
+    NumericRange,
+    Or,
+    Phrase,
+    Prefix,
+    Query,
+    Require,
+    Term,
+    Wildcard,
+)
 from whoosh.searching import SearchContext, Searcher
 
-from ..internals.reading import deleted_documents
-from .postings import Scored, SegmentPostings, step_through
+from ..internals.reading import deleted_documents, has_blocks, numeric_terms
+from .patterns import can_expand, expand, is_pattern
+from .postings import Scored, SegmentPostings, documents_of, followers, step_through
+
+# Wildcards that every term fits.
+_ANY_TERM = re.compile(r"\*+(?:\?\**)?|\?\*+")
 
 
 class Evaluable(Query):
@@ -24,7 +46,7 @@ class Evaluation:
     def __init__(self, searcher: Searcher, context: SearchContext) -> None:
         self.postings = SegmentPostings(searcher, context)
         self._size = searcher.doc_count_all()
-        self._stepped: dict[int, Scored] = {}
+        self._leaves: dict[int, tuple[Query, Scored]] = {}
 
     def run(self, query: Query) -> Scored:
         live = np.ones(self._size, bool)
@@ -101,9 +123,64 @@ class Evaluation:
         """A term's scores come without its boost, so that they can be cached."""
         if type(query) is Term:
             return self.postings.scored(query.fieldname, query.text)
-        if id(query) not in self._stepped:
-            self._stepped[id(query)] = step_through(query.matcher(self.postings.searcher, self.postings.context))
-        return self._stepped[id(query)]
+        if id(query) not in self._leaves:
+            scored = self._as_arrays(query)
+            if scored is None:
+                scored = step_through(query.matcher(self.postings.searcher, self.postings.context))
+            # The query is kept, so that its id cannot come to mean another.
+            self._leaves[id(query)] = query, scored
+        return self._leaves[id(query)][1]
+
+    def _as_arrays(self, query: Query) -> Scored | None:
+        """None for what only Whoosh's matchers can run."""
+        reader = self.postings.searcher.reader()
+        if type(query) is Every or (type(query) is Wildcard and _ANY_TERM.fullmatch(query.text)):
+            return _constant(self._having(query.fieldname), query.boost)
+        if not has_blocks(reader) or query.field() not in reader.schema:
+            return None
+        if is_pattern(query):
+            scored = self.postings.of_pattern(query)
+            return scored and Scored(scored.documents, scored.scores * query.boost)
+        if type(query) in (NumericRange, DateRange) and query.constantscore:
+            return _constant(self._holders(numeric_terms(query, reader)), query.boost)
+        if type(query) is Phrase and reader.schema[query.fieldname].supports("positions"):
+            return self._phrase(query)
+        return None
+
+    def _having(self, field: str | None) -> np.ndarray | None:
+        if field is None:
+            return np.arange(self._size)
+        documents = self.postings.with_any_term(field)
+        if documents is None and can_expand(Prefix(field, ""), self.postings.searcher.reader()):
+            return self._holders([Prefix(field, "")])
+        return documents
+
+    def _holders(self, queries: list[Query]) -> np.ndarray:
+        reader, is_held = self.postings.searcher.reader(), np.zeros(self._size, bool)
+        for query in queries:
+            if is_pattern(query):
+                is_held[self.postings.holders_of_any(query.fieldname, expand(query, reader).infos)] = True
+            else:
+                is_held[self._leaf(query).documents] = True
+        return np.flatnonzero(is_held)
+
+    def _phrase(self, query: Phrase) -> Scored:
+        """Each word stands at most `slop` positions after the one before."""
+        every_word = And([Term(query.fieldname, word) for word in query.words])
+        documents = np.flatnonzero(self.matching(every_word, np.ones(self._size, bool)))
+        places = None
+        for word in query.words:
+            own = self.postings.places(query.fieldname, word, documents)
+            places = np.sort(own if places is None else followers(places, own, 1, query.slop))
+            documents = documents_of(places)
+        matches, totals = np.zeros(self._size, bool), np.zeros(self._size)
+        matches[documents] = True
+        self.add_scores(every_word, matches, query.boost, totals)
+        return Scored(documents, totals[documents])
+
+
+def _constant(documents: np.ndarray | None, score: float) -> Scored | None:
+    return None if documents is None else Scored(documents, np.full(len(documents), score))
 
 
 def _kind(query: Query) -> type | None:

@@ -65,7 +65,7 @@ class KoreanParser(QueryParser):
             return error_query(f"the query is longer than {LONGEST_QUERY:,} characters")
         text = text.encode(errors="replace").decode()  # Half a surrogate pair cannot be a term.
         try:
-            query = self._build(self.process(text, debug=debug), 0)
+            query = self.build(self.process(text, debug=debug))
         except (_TooDeep, RecursionError):
             return error_query(f"the query is nested more than {DEEPEST_NESTING} deep")
         except InputError:
@@ -75,7 +75,7 @@ class KoreanParser(QueryParser):
             query = self.run_query(korean.RunNode([syntax.WordNode(text).set_range(0, len(text))], is_bound=False))
         return NullQuery if query is None else KoreanQuery(query)
 
-    def _build(self, node: syntax.SyntaxNode, depth: int) -> Query | None:
+    def build(self, node: syntax.SyntaxNode, depth: int = 0) -> Query | None:
         """Builds groups from their children, without Whoosh's `normalize`, which turns `*:* NOT a` into `*:*`."""
         if depth > DEEPEST_NESTING:
             raise _TooDeep
@@ -83,7 +83,7 @@ class KoreanParser(QueryParser):
             return None
         if not isinstance(node, syntax.GroupNode):
             return _leaf(node.query(self))
-        parts = [self._build(child, depth + 1) for child in node]
+        parts = [self.build(child, depth + 1) for child in node]
         present = [part for part in parts if part is not None]
         if isinstance(node, syntax.AndNotGroup) and parts[0] is None:
             return queries.Not(present[0]) if present else None

@@ -14,7 +14,8 @@ from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD,
 from ..korean.words import Words
 from .evaluation import Evaluable, Evaluation
 from .matcher import ArrayMatcher, FieldTerm
-from .postings import NOTHING, Scored
+from .patterns import expanded_terms, is_pattern
+from .postings import NOTHING, Scored, documents_of, followers
 
 # What a mean cosine of 1 with the query's words adds to a score, and how many of a segment's best matches are compared.
 _CONCEPT_WEIGHT = 10.0
@@ -52,7 +53,12 @@ class ArrayQuery(Evaluable):
         self, ixreader: IndexReader, phrases: bool = True, expand: bool = False, fieldname: str | None = None
     ) -> set[FieldTerm]:
         # Whoosh would skip the words that are searched for in several fields.
-        terms = super().existing_terms(ixreader, phrases, expand)
+        terms: set[FieldTerm] = set()
+        for leaf in self.leaves():
+            if is_pattern(leaf):
+                terms.update((leaf.fieldname, term) for term in (expanded_terms(leaf, ixreader) if expand else ()))
+            else:
+                terms |= Query.existing_terms(leaf, ixreader, phrases, expand)
         return {(field, term) for field, term in terms if fieldname in (None, field)}
 
     def estimate_size(self, ixreader: IndexReader) -> int:
@@ -190,24 +196,31 @@ class Syllables(ArrayQuery):
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         pairs = range(max(len(self.syllables) - 1, 1))
         grams = [gram_term(self.syllables[place : place + 2]) for place in pairs]
-        matches = evaluation.matching(And([Term(self.fieldname, gram) for gram in grams]), among).copy()
-        documents = matches.nonzero()[0]
-        matches[documents] = False
-        starts: list[set[int]] = []
+        every_gram = evaluation.matching(And([Term(self.fieldname, gram) for gram in dict.fromkeys(grams)]), among)
+        documents = np.flatnonzero(every_gram)
+        starts = None
         # The last gram comes second, because its flag rules out the most.
-        for place in dict.fromkeys([0, pairs[-1], *pairs]):
+        for pair in dict.fromkeys([0, pairs[-1], *pairs]):
             if not len(documents):
                 break
-            flags = (place == 0) * STARTS_WORD | (place == pairs[-1]) * ENDS_WORD
-            found = [
-                {position // LETTER_STEP - place for position in positions if position & flags == flags}
-                for positions in evaluation.postings.positions(self.fieldname, grams[place], documents)
-            ]
-            starts = [*map(set.intersection, starts, found)] if place else found
-            documents = documents[[bool(places) for places in starts]]
-            starts = [*filter(None, starts)]
+            flags = (STARTS_WORD if pair == 0 else 0) | (ENDS_WORD if pair == pairs[-1] else 0)
+            places = evaluation.postings.places(self.fieldname, grams[pair], documents)
+            places = places[places & flags == flags]
+            own_starts = places - places % LETTER_STEP - pair * LETTER_STEP
+            starts = own_starts if starts is None else followers(starts, own_starts, 0, 0)
+            documents = documents_of(starts)
+        matches = np.zeros(len(among), bool)
         matches[documents] = True
         return matches
 
     def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         pass
+
+
+def written_syllables(query: Query, fieldname: str) -> Iterator[str]:
+    """What the query looks for as it is written."""
+    for leaf in query.leaves():
+        if isinstance(leaf, KoreanWords):
+            yield from written_syllables(leaf.match, fieldname)
+        elif isinstance(leaf, Syllables) and leaf.fieldname == fieldname:
+            yield leaf.syllables

@@ -1,15 +1,15 @@
 """The words and compounds of one field, as a list that can be looked through quickly."""
 
+import copy
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
-from whoosh.query import Term
 from whoosh.searching import Searcher
 
-from ..internals.reading import read_document_counts
+from ..internals.reading import held_terms, read_document_counts
 from ..korean import jamo
 from ..korean.grams import FIRST_WORD_TERM
 from .distance import NearWords
@@ -29,8 +29,15 @@ class IndexWords:
             counts.update(read_document_counts(reader, self._fieldname, FIRST_WORD_TERM))
         return counts
 
+    def for_searcher(self, searcher: Searcher) -> "IndexWords":
+        """Shares the lists with another searcher of the same commit."""
+        self.prepare()
+        twin = copy.copy(self)
+        twin._searcher = searcher
+        return twin
+
     def has(self, word: str) -> bool:
-        return any(True for _ in Term(self._fieldname, word).docs(self._searcher))
+        return bool(held_terms(self._searcher.reader(), self._fieldname, [word]))
 
     def starting_with(self, typed: str) -> Iterator[str]:
         """The commonest first, as with `with_initials`."""

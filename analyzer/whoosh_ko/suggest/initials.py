@@ -1,24 +1,30 @@
 """초성 search: a consonant stands for any syllable that starts with it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from math import log, log1p
+from math import ceil, log, log1p
 
 import numpy as np
-from whoosh.query import And, Or, Query, Term
+from whoosh.query import And, NullQuery, Or, Query, Term
 from whoosh.searching import Searcher
 
 from ..korean import jamo
 from ..korean.normalize import normalize
 from ..search.evaluation import Evaluation
+from ..search.parser import KoreanParser
+from ..search.postings import documents_of, followers
 from ..search.queries import ArrayQuery, KoreanQuery
+from ..search.syntax import PhraseNode, RunNode
 from .index_words import IndexWords
 
 HAS_CONSONANT = re.compile("[ㄱ-ㅎ]").search
 LONGEST_PATTERN = 20
 # How many words a pattern stands for, the commonest first: alone, and as one of several neighbours.
 _MOST_WORDS, _MOST_NEIGHBOURS = 1000, 100
+# In a query with more consonants than this, each pattern stands for fewer words, which bounds the time.
+_CONSONANTS_IN_FULL = 6
+MOST_CONSONANTS = 40
 _MOST_DIVISIONS = 4
 _BEFORE_CONSONANT = re.compile("[가-힣](?=[ㄱ-ㅎ])")
 
@@ -60,45 +66,71 @@ class Neighbours(ArrayQuery):
 
     def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
         matches = evaluation.matching(self._each, among)
-        allowed: set[tuple[int, int]] | None = None
+        allowed = None  # the places at which the next word may stand
         for terms in self._choices:
-            following: set[tuple[int, int]] = set()
+            following = [np.empty(0, np.int64)]
             for term in terms:
                 holders = evaluation.postings.scored(self.fieldname, term.text).documents
-                holders = holders[matches[holders]]
-                found = evaluation.postings.positions(self.fieldname, term.text, holders) if len(holders) else ()
+                if not len(holders := holders[matches[holders]]):
+                    continue
+                places = evaluation.postings.places(self.fieldname, term.text, holders)
+                places = places if allowed is None else followers(allowed, places, 0, 0)
                 # A compound takes a position for each of its parts, which have two syllables or more.
-                steps = range(1, max(len(term.text) // 2, 1) + 1)
-                for document, positions in zip(holders.tolist(), found, strict=True):
-                    places = (place for place in positions if allowed is None or (document, place) in allowed)
-                    following.update((document, place + step) for place in places for step in steps)
-            allowed, matches = following, np.zeros(len(among), bool)
-            matches[[document for document, _ in following]] = True
+                following += [places + step for step in range(1, max(len(term.text) // 2, 1) + 1)]
+            allowed, matches = np.sort(np.concatenate(following)), np.zeros(len(among), bool)
+            matches[documents_of(allowed)] = True
         return matches
 
     def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         evaluation.add_scores(self._each, matches, boost * self.boost / len(self._choices), totals)
 
 
-class InitialsReader:
-    def __init__(self, searcher: Searcher, fieldname: str, words: IndexWords, parse: Callable[[str], Query]) -> None:
-        self._searcher, self._fieldname, self._words, self._parse = searcher, fieldname, words, parse
+class InitialsParser(KoreanParser):
+    """The query language, in which the consonants of the field's own words and phrases are 초성."""
 
-    def query(self, text: str) -> Query:
+    def __init__(self, searcher: Searcher, fieldname: str, words: IndexWords) -> None:
+        super().__init__(fieldname, searcher.schema)
+        self._searcher, self._fieldname, self._words = searcher, fieldname, words
+        self._share = 1.0
+
+    def parse(self, text: str, normalize: bool = True, debug: bool = False) -> Query:
+        consonants = sum(1 for letter in text if HAS_CONSONANT(letter))
+        if consonants > MOST_CONSONANTS:
+            return NullQuery
+        self._share = min(_CONSONANTS_IN_FULL / max(consonants, 1), 1) ** 1.5
+        return super().parse(text, normalize, debug)
+
+    def run_query(self, node: RunNode) -> Query | None:
         """Every typed word must match, or all of them together without their spaces."""
-        typed = [word for word in text.split() if any(map(str.isalnum, word))]
-        each = [self._word(word) if HAS_CONSONANT(word) else self._parse(word) for word in typed]
-        return KoreanQuery(Or([And(each), self._word("".join(typed))] if len(typed) > 1 else each))
+        if not self._has_initials(node):
+            return super().run_query(node)
+        typed = [word for word in node.typed_words() if any(map(str.isalnum, word.text))]
+        ways = (
+            self._word(word.text) if HAS_CONSONANT(word.text) else self.run_query(RunNode([word], is_bound=True))
+            for word in typed
+        )
+        each = And([way for way in ways if way is not None])
+        return KoreanQuery(Or([each, self._word(node.text)]) if len(typed) > 1 else each, node.boost)
+
+    def phrase_query(self, node: PhraseNode) -> Query | None:
+        return (
+            KoreanQuery(self._word(node.text), node.boost) if self._has_initials(node) else super().phrase_query(node)
+        )
+
+    def _has_initials(self, node: RunNode | PhraseNode) -> bool:
+        return node.fieldname in (None, self._fieldname) and bool(HAS_CONSONANT(node.text))
 
     def _word(self, typed: str) -> Query:
         ways: list[Query] = []
         for pattern in patterns("".join(filter(str.isalnum, typed))):
             if len(pattern) > LONGEST_PATTERN:
                 continue
-            ways.append(Or(self._terms(self._matches(pattern)[:_MOST_WORDS])))
+            ways.append(Or(self._terms(self._matches(pattern)[: ceil(_MOST_WORDS * self._share)])))
             if self._searcher.schema[self._fieldname].supports("positions"):
                 for pieces in self._divisions(pattern):
-                    choices = [self._terms(self._matches(piece)[:_MOST_NEIGHBOURS]) for piece in pieces]
+                    choices = [
+                        self._terms(self._matches(piece)[: ceil(_MOST_NEIGHBOURS * self._share)]) for piece in pieces
+                    ]
                     ways.append(Neighbours(self._fieldname, choices))
         return Or(ways)
 

@@ -1,7 +1,7 @@
 """What the same keys give in the keyboard's other mode."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 from ..korean import jamo
 
@@ -15,7 +15,18 @@ def switch_keyboard(text: str, *, unless: Callable[[str], bool] = lambda _: Fals
     >>> switch_keyboard("wjdqhrjator ㅔㅛ쇄ㅜ")
     '정보검색 python'
     """
-    return WORDS.sub(lambda word: word[0] if unless(word[0]) else _switched(word[0]), jamo.standalone(text))
+    text = jamo.standalone(text)
+    return switch_words(text, (word for word in WORDS.finditer(text) if not unless(word[0])))
+
+
+def switch_words(text: str, words: Iterable[re.Match[str]]) -> str:
+    return with_replacements(text, {word: _switched(word[0]) for word in words})
+
+
+def with_replacements(text: str, replacements: Mapping[re.Match[str], str]) -> str:
+    for word in sorted(replacements, key=re.Match.start, reverse=True):
+        text = text[: word.start()] + replacements[word] + text[word.end() :]
+    return text
 
 
 def _switched(word: str) -> str:

@@ -7,7 +7,7 @@ from math import log
 from ..korean import jamo
 from ..korean.particles import tail_kind
 from .index_words import IndexWords
-from .keyboard import WORDS
+from .keyboard import WORDS, with_replacements
 
 _MOST_WORDS = 10
 _SHORT_QUERY = 3
@@ -20,10 +20,14 @@ _TAIL_COST = 0.25
 Choice = tuple[float, str]
 
 
-def suggestions(words: IndexWords, text: str, limit: int, has_hits: Callable[[str], bool]) -> list[str]:
-    """Those with hits first. A word that has hits itself is changed only if that gives the query some."""
-    text = jamo.standalone(text)
-    typed = [*islice(WORDS.finditer(text), _MOST_WORDS)]
+def suggestions(
+    words: IndexWords, text: str, plain_text: str, limit: int, has_hits: Callable[[str], bool], *, needs_hits: bool
+) -> list[str]:
+    """Those with hits first. A word that has hits itself is changed only if that gives the query some.
+
+    Only the words that `plain_text` has too are changed.
+    """
+    typed = [*islice(WORDS.finditer(plain_text), _MOST_WORDS)]
     is_known = [words.has(match[0].lower()) for match in typed]
     if all(is_known) and has_hits(text):
         return []
@@ -34,10 +38,7 @@ def suggestions(words: IndexWords, text: str, limit: int, has_hits: Callable[[st
     wrong = [number for number in wrong if choices[number]]
 
     def rewritten(changes: dict[int, str]) -> str:
-        result = text
-        for number in sorted(changes, reverse=True):
-            result = result[: typed[number].start()] + changes[number] + result[typed[number].end() :]
-        return result
+        return with_replacements(text, {typed[number]: word for number, word in changes.items()})
 
     best = {number: choices[number][0][1] for number in wrong}
     found = [
@@ -49,7 +50,7 @@ def suggestions(words: IndexWords, text: str, limit: int, has_hits: Callable[[st
     if 1 < len(typed) <= _SHORT_QUERY and "".join(match[0] for match in typed) == (whole := "".join(text.split())):
         found += [(cost + 1, word) for cost, word in _choices(words, whole.lower(), limit)]
     ranked = [*dict.fromkeys(query for _, query in sorted(found))][: 3 * max(limit, _CHOICES_A_WORD)]
-    return [*islice(filter(has_hits, ranked), limit)] or (ranked[:limit] if wrong else [])
+    return [*islice(filter(has_hits, ranked), limit)] or (ranked[:limit] if wrong and not needs_hits else [])
 
 
 def _choices(words: IndexWords, typed: str, limit: int) -> list[Choice]:
