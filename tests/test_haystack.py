@@ -61,12 +61,25 @@ def test_korean_queries_highlights_and_the_rest_of_haystack(manage):
         },
         "[hit.title for hit in S().order_by('-title')]": ["회의", "수업 안내", "도서관"],
         "S().auto_query('비밀번효').spelling_suggestion()": "비밀번호",
+        "S().filter(content='비밀번효 바꾸다', year__gte=2026).spelling_suggestion()": "비밀번호 바꾸다",
+        "S().auto_query('비밀번효 -교육').filter(title='회의').spelling_suggestion()": "비밀번호",
+        "S().filter(content='비밀번효', year__lt=2026).spelling_suggestion()": None,
+        "S().filter(content='비밀번효').exclude(title='회의').spelling_suggestion()": None,
+        "S().auto_query('비밀번효').narrow('year:2024').spelling_suggestion()": None,
+        "S().filter(year=2024).spelling_suggestion('비밀번효')": None,
+        "S().filter(year=2026).spelling_suggestion('비밀번효')": "비밀번호",
         "[hit.pk for hit in S().more_like_this(Note.objects.get(pk=1))]": ["2"],
         "Note.objects.get(pk=2).delete() and S().filter(content='정보').count()": 1,
     }
     answers = evaluate(manage, f"[{', '.join(checks)}]")
     assert isinstance(answers, list), answers
     assert dict(zip(checks, answers, strict=True)) == checks
+
+
+def test_an_index_of_an_earlier_model_is_searched_and_extended(manage):
+    later = "setattr(__import__('whoosh_ko.korean.model', fromlist=['']), 'ANALYSIS_VERSION', 99)"
+    add = "Note.objects.create(title='새 글', body='정보검색 모임', year=2027)"
+    assert evaluate(manage, f"{later} or {add} and S().filter(content='정보 검색').count()") == 3
 
 
 def test_an_index_of_another_analysis_is_refused_until_it_is_rebuilt(manage):

@@ -1,5 +1,7 @@
 """A django-haystack backend: `"ENGINE": "whoosh_ko.haystack.KoreanEngine"`."""
 
+import re
+from contextlib import suppress
 from typing import Any
 
 from haystack.backends import BaseEngine
@@ -7,12 +9,18 @@ from haystack.backends.whoosh_backend import WhooshHtmlFormatter, WhooshSearchBa
 from haystack.constants import DJANGO_CT, DJANGO_ID
 from haystack.exceptions import SearchBackendError
 from haystack.inputs import Clean
+from haystack.utils import get_model_ct
 from whoosh.analysis import StemFilter
 from whoosh.fields import TEXT, Schema
 from whoosh.qparser import FuzzyTermPlugin
+from whoosh.query import And, NullQuery
 
-from . import KoreanAnalyzer, KoreanHighlighter, KoreanParser, KoreanSearch, KoreanText
+from . import InputError, KoreanAnalyzer, KoreanHighlighter, KoreanParser, KoreanSearch, KoreanText
 from .chain import KoreanChain
+from .search.restrictions import HIDDEN, Restrictions
+
+_STRUCTURE = re.compile(rf"{HIDDEN}+|[()]|\b(?:AND|OR)\b")
+_SYNTAX = re.compile(rf"{_STRUCTURE.pattern}|[*']|[~^][\d./]*")
 
 
 class KoreanBackend(WhooshSearchBackend):
@@ -65,21 +73,31 @@ class KoreanBackend(WhooshSearchBackend):
         self._check()
         # Whoosh would go through every term to find every document.
         found = super().search("*:*" if query_string == "*" else query_string, **options)
-        # Haystack leaves the suggestion out where there are no hits, which is where it is wanted.
-        if self.include_spelling and not found["hits"]:
-            found["spelling_suggestion"] = self.create_spelling_suggestion(
-                options.get("spelling_query") or query_string
-            )
+        if self.include_spelling:
+            found["spelling_suggestion"] = self._suggestion(str(query_string), options)
         return found
 
     def more_like_this(self, model_instance: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
         self._check()
         return super().more_like_this(model_instance, *arguments, **options)
 
-    def create_spelling_suggestion(self, query_string: str) -> str | None:
-        with self.index.searcher() as searcher:
-            text = " ".join(str(query_string).replace("(", " ").replace(")", " ").split())
-            return next(iter(KoreanSearch(searcher, self.content_field_name).suggest(text, 1)), None)
+    def create_spelling_suggestion(self, query_string: str) -> None:
+        """Haystack calls this without the query's filters, so `search` makes the suggestion."""
+
+    def _suggestion(self, query_string: str, options: dict[str, Any]) -> str | None:
+        """The words that were typed, corrected to words of the records that the filters leave."""
+        plain_text = Restrictions(self.content_field_name, self.schema).plain_text(query_string)
+        typed = options.get("spelling_query") or " ".join(_SYNTAX.sub(" ", plain_text).split())
+        # What is left of the query without those words are its filters.
+        restriction = " ".join(query_string[slice(*part.span())] for part in _STRUCTURE.finditer(plain_text))
+        models = map(get_model_ct, options["models"]) if options.get("models") else self.build_models_list()
+        narrowing = [restriction, " OR ".join(f"{DJANGO_CT}:{model}" for model in models)]
+        filters = map(self.parser.parse, [*narrowing, *map(str, options.get("narrow_queries") or ())])
+        allowed = And([query for query in filters if query is not NullQuery])
+        with self.index.searcher() as searcher, suppress(InputError):
+            box = KoreanSearch(searcher, self.content_field_name)
+            return next(iter(box.suggest(str(typed), 1, filter=allowed)), None)
+        return None
 
     def _process_results(self, raw_page: Any, highlight: bool = False, **options: Any) -> dict[str, Any]:
         processed = super()._process_results(raw_page, **options)
