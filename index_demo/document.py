@@ -1,6 +1,8 @@
 """A document as the readers give it and the index keeps it."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 PARAGRAPH_BREAK = "\n\n"
@@ -25,11 +27,12 @@ class Document(NamedTuple):
         return self.title + PARAGRAPH_BREAK + self.text
 
     def page_at(self, place: int) -> int | None:
-        return max((page for page in self.pages if page[0] <= place), default=(0, None))[1]
+        begun = bisect_right(self.pages, place, key=itemgetter(0))
+        return self.pages[begun - 1][1] if begun else None
 
     def heading_at(self, place: int) -> str | None:
-        start, end = max((span for span in self.headings if span[0] <= place), default=(0, 0))
-        return self.text[start:end] or None
+        begun = bisect_right(self.headings, place, key=itemgetter(0))
+        return self.text[slice(*self.headings[begun - 1])] if begun else None
 
 
 def from_paragraphs(paragraphs: Iterable[Paragraph], title: str = "") -> Document:

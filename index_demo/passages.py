@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from heapq import nlargest
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from whoosh.searching import Hit
 
 from whoosh_ko import KoreanHighlighter
 from whoosh_ko.highlighting import fragments
+from whoosh_ko.search.locating import likely_stretches
 
 from .document import PARAGRAPH_BREAK
 from .store.schema import BODY
@@ -22,8 +22,9 @@ _BETWEEN_BLANK_LINES = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*").finditer
 _LINES = re.compile(r"\S.{0,1500}(?!\S)|\S.{0,1500}").finditer
 _LONGEST_PARAGRAPH = 1500
 _OPENING_LENGTH = 100
-_LIKELY_PARAGRAPHS = 8
-_CHARACTERS_AT_A_TIME = 20_000
+_SHORT_TEXT = 3000
+PART_LENGTH = 30_000
+_BREAKS = [re.compile(pattern) for pattern in (r"\n[^\S\n]*\n", r"\n", r"\s")]
 
 
 class Passage(NamedTuple):
@@ -33,41 +34,52 @@ class Passage(NamedTuple):
     highlights: list[Span]  # in the snippet
 
 
-def best_passage(hit: Hit, text: str, highlighter: KoreanHighlighter, *, look_everywhere: bool) -> Passage:
-    """Analysing a long text takes long, so the paragraphs that look like the query come first."""
-    spans = [*paragraph_spans(text)] or [(0, 0)]
-    batches = [_likely(text, spans, highlighter.terms(hit, BODY)) if len(spans) > _LIKELY_PARAGRAPHS else spans]
-    if look_everywhere and len(spans) > _LIKELY_PARAGRAPHS:
-        grouped = defaultdict(list)
-        for span in spans:
-            grouped[span[0] // _CHARACTERS_AT_A_TIME].append(span)
-        batches += grouped.values()
-    for batch in batches:
-        if passage := _best_among(hit, text, batch, highlighter):
+def best_passage(hit: Hit, text: str, highlighter: KoreanHighlighter) -> Passage:
+    """Analysing a long text takes long, so only the paragraphs that are likely to match are looked at."""
+    batches = [[(0, len(text))]] if len(text) <= _SHORT_TEXT else likely_stretches(hit, BODY, text)
+    for stretches in batches:
+        spans = {span for start, end in stretches for span in _paragraphs_between(text, start, end)}
+        if spans and (passage := _best_among(hit, text, sorted(spans), highlighter)):
             return passage
     return opening(text)
 
 
 def opening(text: str) -> Passage:
-    start, end = next(paragraph_spans(text), (0, 0))
+    spans = (span for part in range(part_count(text)) for span in paragraph_spans(text, part))
+    start, end = next(spans, (0, 0))
     return Passage(start, text[start:end], text[start:end][:_OPENING_LENGTH], [])
 
 
-def paragraph_spans(text: str) -> Iterator[Span]:
-    for match in _BETWEEN_BLANK_LINES(text):
+def part_count(text: str) -> int:
+    return part_at(text, len(text) - 1) + 1
+
+
+def part_at(text: str, place: int) -> int:
+    """A text is divided into parts, so that one paragraph can be found without going through all the others."""
+    part = max(min(place, len(text) - 1), 0) // PART_LENGTH
+    return part if part_start(text, part) <= min(place, len(text) - 1) else max(part - 1, 0)
+
+
+def part_start(text: str, part: int) -> int:
+    """At the first break after its round number: between paragraphs if one is near, and else as wide as can be."""
+    place = part * PART_LENGTH
+    if not 0 < place < len(text):
+        return min(place, len(text))
+    breaks = (pattern.search(text, place, place + _LONGEST_PARAGRAPH + 1) for pattern in _BREAKS)
+    found = next(filter(None, breaks), None)
+    is_near_end = len(text) - place <= _LONGEST_PARAGRAPH and not (found and found.re is _BREAKS[0])
+    return len(text) if is_near_end else found.end() if found else place
+
+
+def paragraph_spans(text: str, part: int) -> Iterator[Span]:
+    for match in _BETWEEN_BLANK_LINES(text, part_start(text, part), part_start(text, part + 1)):
         is_long = len(match[0]) > _LONGEST_PARAGRAPH
         yield from (line.span() for line in _LINES(text, *match.span())) if is_long else [match.span()]
 
 
-def _likely(text: str, spans: list[Span], terms: set[str]) -> list[Span]:
-    # A verb's lemma shares only its start with the forms that are written.
-    pieces = {term.removesuffix("다") or term for term in terms}
-
-    def likeness(span: Span) -> int:
-        letters = "".join(text[slice(*span)].lower().split())
-        return sum(len(piece) for piece in pieces if piece in letters)
-
-    return sorted(nlargest(_LIKELY_PARAGRAPHS, spans, likeness))
+def _paragraphs_between(text: str, start: int, end: int) -> Iterator[Span]:
+    for part in range(part_at(text, start), part_at(text, end) + 1):
+        yield from (span for span in paragraph_spans(text, part) if span[0] < end and start < span[1])
 
 
 def _best_among(hit: Hit, text: str, spans: list[Span], highlighter: KoreanHighlighter) -> Passage | None:

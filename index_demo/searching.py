@@ -7,9 +7,7 @@ from whoosh_ko import KoreanHighlighter
 from whoosh_ko.search.answers import Found
 
 from .passages import Span, best_passage, opening
-from .store.schema import BODY, as_document
-
-_LONG_TEXT = 2000
+from .store.schema import as_document
 
 
 class Listed(NamedTuple):
@@ -45,11 +43,7 @@ def listed(found: Iterable[Found]) -> list[Listed]:
 def _listed(found: Found, highlighter: KoreanHighlighter) -> Listed:
     hit, is_related = found.hit, found.match == "related"
     document = as_document(hit)
-    if is_related:
-        passage = opening(document.text)
-    else:
-        is_in_title = len(document.text) > _LONG_TEXT and highlighter.matches(hit, BODY, document.title)
-        passage = best_passage(hit, document.text, highlighter, look_everywhere=not is_in_title)
+    passage = opening(document.text) if is_related else best_passage(hit, document.text, highlighter)
     return Listed(
         id=document.id,
         key=hit["key"],

@@ -1,17 +1,14 @@
 """What each call of the API answers."""
 
-from bisect import bisect_right
 from typing import Any
 
 from whoosh_ko import KoreanHighlighter, KoreanSearch
 from whoosh_ko.search.answers import Found
 
-from ..passages import paragraph_spans
+from ..passages import paragraph_spans, part_at, part_count, part_start
 from ..searching import listed
 from ..store.schema import BODY, as_document, find_document
 
-# A long document is sent in parts of about this many characters.
-PART_LENGTH = 30_000
 _SIMILAR = 5
 
 
@@ -28,10 +25,8 @@ def document(box: KoreanSearch, key: str, text: str, at: int) -> dict[str, Any] 
     if docnum is None:
         return None
     whole = as_document(box.searcher.stored_fields(docnum))
-    spans = [*paragraph_spans(whole.text)]
-    parts = sorted({start // PART_LENGTH for start, _ in spans}) or [0]
-    number = max(bisect_right(parts, at // PART_LENGTH) - 1, 0)
-    spans = [span for span in spans if span[0] // PART_LENGTH == parts[number]]
+    part = part_at(whole.text, at)
+    spans, headings = list(paragraph_spans(whole.text, part)), set(whole.headings)
     found = box.search(text, 1).found if text.strip() else []
     highlighter = KoreanHighlighter()
     marked = (highlighter.matches(found[0].hit, BODY, whole.text[start:end]) if found else [] for start, end in spans)
@@ -39,7 +34,7 @@ def document(box: KoreanSearch, key: str, text: str, at: int) -> dict[str, Any] 
         {
             "start": start,
             "text": whole.text[start:end],
-            "is_heading": (start, end) in whole.headings,
+            "is_heading": (start, end) in headings,
             "page": whole.page_at(start),
             "highlights": [(match.startchar, match.endchar) for match in matches],
         }
@@ -48,8 +43,8 @@ def document(box: KoreanSearch, key: str, text: str, at: int) -> dict[str, Any] 
     similar = box.concepts.more_like(docnum, _SIMILAR) if box.concepts else []
     return {
         **{"id": whole.id, "key": key, "title": whole.title, "path": whole.path, "paragraphs": paragraphs},
-        "previous": parts[number - 1] * PART_LENGTH if number else None,
-        "next": parts[number + 1] * PART_LENGTH if number + 1 < len(parts) else None,
+        "previous": part_start(whole.text, part - 1) if part else None,
+        "next": part_start(whole.text, part + 1) if part + 1 < part_count(whole.text) else None,
         "similar": _hits([Found(hit, "related") for hit in similar]),
     }
 
