@@ -228,8 +228,10 @@ def learn(
         if not spool.counts:
             raise whoosh_ko.InputError("; ".join(skipped))
         learned = whoosh_ko.learn((document.whole_text for _, _, document in spool), model=model, progress=progress)
+    is_saved = learned.would_write(folder)
+    learned.save(folder)
     reports.print_left_out(skipped, survey.found)
-    reports.print_learned(learned, folder, is_saved=learned.save(folder))
+    reports.print_learned(learned, folder, is_saved=is_saved)
     if skipped:
         sys.exit(PROBLEMS)
 

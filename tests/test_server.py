@@ -1,10 +1,13 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
+from unittest.mock import Mock
 
 import pytest
 from helpers import assert_fails, write_records
 
+from whoosh_ko import KoreanSearch
 from whoosh_ko.demo.page.app import create_app
 from whoosh_ko.demo.showcase import MEANINGS, SAMPLE
 
@@ -70,6 +73,53 @@ def test_bad_requests_get_their_cause(get, name, options, status, cause):
 )
 def test_a_foreign_host_header_is_refused(app, host, status):
     assert app.test_client().get("/api/search?q=a", headers={"Host": host}).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        *[(host, 200) for host in ("192.0.2.7:8000", "[2001:db8::1]", "localhost", "Office-PC:80", "proxy.test")],
+        *[(host, 403) for host in ("other.test", "office-pc.other.test", "192.0.2.7.other.test", "")],
+    ],
+)
+def test_on_every_interface_only_addresses_and_known_names_are_accepted(run, monkeypatch, host, status):
+    """The server is never started, so nothing is sent anywhere."""
+    apps = []
+    monkeypatch.setattr("socket.gethostname", lambda: "office-pc")
+    monkeypatch.setattr("socket.getfqdn", lambda: "office-pc.corp.test")
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("waitress.create_server", lambda app, **_: apps.append(app) or Mock())
+    run("index", "ix", write_records([{"text": "우산"}]))
+    run("serve", "ix", "--host", "0.0.0.0", "--port", 0, "--allow-host", "Proxy.test")
+    assert apps[0].test_client().get("/api/search?q=a", headers={"Host": host}).status_code == status
+
+
+def test_one_slow_request_does_not_block_others(get, monkeypatch):
+    has_begun, may_finish, search = Event(), Event(), KoreanSearch.search
+
+    def waiting_search(box, text, *arguments):
+        if text == "느림":
+            has_begun.set()
+            may_finish.wait(30)
+        return search(box, text, *arguments)
+
+    monkeypatch.setattr(KoreanSearch, "search", waiting_search)
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(get, "search", q="느림")
+        has_begun.wait(30)
+        assert get("search", q="ㅈㅂㄱㅅ").json["total"] and not slow.done()
+        may_finish.set()
+    assert slow.result().status_code == 200
+
+
+def test_damage_gives_503_until_it_is_repaired(run, get):
+    [segment] = Path("ix").glob("*.seg")
+    size = segment.stat().st_size
+    with segment.open("r+b") as file:
+        file.write(bytes(size))
+    assert get("search", q="학교").status_code == 503
+    run("index", "ix")
+    assert get("search", q="학교").json["total"]
 
 
 @pytest.mark.parametrize("path", ["/static/../app.py", "/static/%2e%2e/app.py", "/whoosh-ko.json", "/records.jsonl"])

@@ -1,6 +1,6 @@
 """The routes of the page and its API, and their guards."""
 
-from collections.abc import Collection
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +8,14 @@ from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from whoosh_ko import InputError
+from whoosh_ko.search.answers import LONGEST_QUERY
 
 from . import views
+from .hosts import LOOPBACK_NAMES, host_name
 from .live_index import LiveIndex, Unavailable
 
-LONGEST_QUERY = 1000
 MOST_HITS_A_PAGE = 50
 LAST_PAGE = 200
-LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -24,7 +24,7 @@ _HEADERS = {
 }
 
 
-def create_app(folder: Path, host_names: Collection[str] | None = LOOPBACK_NAMES) -> Flask:
+def create_app(folder: Path, host_names: Container[str] | None = LOOPBACK_NAMES) -> Flask:
     """`host_names` are the Host headers to accept, or None for any."""
     app = Flask(__name__)
     app.json.ensure_ascii = False  # type: ignore[attr-defined]
@@ -32,10 +32,7 @@ def create_app(folder: Path, host_names: Collection[str] | None = LOOPBACK_NAMES
 
     @app.before_request
     def refuse_other_hosts() -> None:
-        # Otherwise any web site could point its own name at this address, and read the index.
-        host = request.headers.get("Host", "").lower()
-        name, _, port = host.rpartition(":")
-        if host_names is not None and (name if port.isdecimal() else host) not in host_names:
+        if host_names is not None and host_name(request.headers.get("Host", "")) not in host_names:
             abort(403, "this Host header is not accepted; see `whoosh-ko serve --allow-host`")
 
     @app.after_request
@@ -54,7 +51,7 @@ def create_app(folder: Path, host_names: Collection[str] | None = LOOPBACK_NAMES
     @app.errorhandler(Unavailable)
     def unavailable(error: Unavailable) -> tuple[Response, int]:
         app.logger.error("%s", error)
-        return jsonify(error="the index cannot be opened now; the server's log says why"), 503
+        return jsonify(error="the index cannot be read now; the server's log says why"), 503
 
     @app.get("/")
     def page() -> Response:

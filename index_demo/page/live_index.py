@@ -1,11 +1,11 @@
-"""Keeps one searcher on an index's latest commit."""
+"""Keeps searchers on an index's latest commit, one for each request that is being answered."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from whoosh_ko import InputError, KoreanSearch
+from whoosh_ko import DamagedIndexError, InputError, KoreanSearch, ModelMismatchError
 
 from ..store.folder import latest_commit, open_searcher
 from ..store.schema import BODY
@@ -19,23 +19,44 @@ class LiveIndex:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.Lock()
-        self._commit, self._box = self._open()
+        self._commit: object = None
+        self._idle: list[KoreanSearch] = []
+        self._open_latest()
 
     @contextmanager
     def current(self) -> Iterator[KoreanSearch]:
-        """One request at a time, since a Whoosh searcher seeks in shared files."""
-        with self._lock:
-            if latest_commit(self._folder) != self._commit:
-                old = self._box
-                try:
-                    self._commit, self._box = self._open()
-                except (InputError, OSError) as error:
-                    raise Unavailable(error) from None
-                old.searcher.close()
-            yield self._box
+        """A Whoosh searcher seeks in its files, so no two requests share one."""
+        try:
+            with self._lock:
+                box, commit = self._take(), self._commit
+        except (InputError, OSError) as error:
+            raise Unavailable(error) from None
+        try:
+            yield box
+        except (DamagedIndexError, ModelMismatchError) as error:
+            raise Unavailable(error) from None
+        finally:
+            with self._lock:
+                if commit == self._commit:
+                    self._idle.append(box)
+                else:
+                    box.searcher.close()
 
-    def _open(self) -> tuple[object, KoreanSearch]:
+    def _take(self) -> KoreanSearch:
+        if latest_commit(self._folder) != self._commit:
+            self._open_latest()
+        if self._idle:
+            return self._idle.pop()
+        searcher = open_searcher(self._folder)
+        if latest_commit(self._folder) == self._commit:
+            return self._first.for_searcher(searcher)
+        searcher.close()
+        return self._take()
+
+    def _open_latest(self) -> None:
         commit = latest_commit(self._folder)
-        box = KoreanSearch(open_searcher(self._folder), BODY)
-        box.prepare()
-        return commit, box
+        first = KoreanSearch(open_searcher(self._folder), BODY)
+        first.prepare()
+        for box in self._idle:
+            box.searcher.close()
+        self._commit, self._first, self._idle = commit, first, [first]

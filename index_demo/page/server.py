@@ -11,9 +11,11 @@ import waitress
 
 from whoosh_ko import InputError
 
-from .app import LOOPBACK_NAMES, create_app
+from .app import create_app
+from .hosts import AcceptedHosts
 
 _MOST_CONNECTIONS = 200
+_THREADS = 8
 
 
 def run_server(folder: Path, host: str, port: int, names: Sequence[str], say: Callable[[str], None]) -> None:
@@ -26,12 +28,16 @@ def run_server(folder: Path, host: str, port: int, names: Sequence[str], say: Ca
         bound, port = listener.getsockname()[:2]
         shown = f"[{bound}]" if ":" in bound else bound
         is_loopback = ipaddress.ip_address(bound).is_loopback
-        allowed = {*LOOPBACK_NAMES, shown, *(name.lower() for name in names)} if is_loopback or names else None
-        app = create_app(folder, allowed)
+        app = create_app(folder, AcceptedHosts([host, shown, *names], is_loopback=is_loopback))
         # It warns whenever a request waits for a thread, which is usual here.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = waitress.create_server(
-            app, sockets=[listener], connection_limit=_MOST_CONNECTIONS, max_request_body_size=1 << 16, ident=None
+            app,
+            sockets=[listener],
+            threads=_THREADS,
+            connection_limit=_MOST_CONNECTIONS,
+            max_request_body_size=1 << 16,
+            ident=None,
         )
         # So that `demo --serve` removes its index.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -76,15 +76,15 @@ class Learned:
                 lines.append(f"{label}: {len(entries):,}, such as {', '.join(e.word for e in entries[:10])}")
         return lines
 
-    def save(self, folder: str | os.PathLike[str]) -> bool:
+    def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes to a new or empty folder, or over an earlier result that has not been edited.
 
-        An earlier result is replaced whole or not at all. If nothing was learned it stays, and this returns False.
+        An earlier result is replaced whole or not at all. If nothing was learned, it stays.
         """
         path = Path(folder)
         check_replaceable(path)
-        if self.is_empty and (path / SPACING_FILE).exists():
-            return False
+        if not self.would_write(path):
+            return
         path.mkdir(parents=True, exist_ok=True)
         words = _as_file(self._lines())
         try:
@@ -93,7 +93,10 @@ class Learned:
             write_whole(path / SPACING_FILE, self._packed_spacing())
         finally:
             _settle(path)
-        return True
+
+    def would_write(self, folder: str | os.PathLike[str]) -> bool:
+        """False if nothing was learned and the folder has an earlier result, which `save` then leaves alone."""
+        return not (self.is_empty and Path(folder, SPACING_FILE).exists())
 
     def _packed_spacing(self) -> bytes:
         return pack_spacing(self.base, *self.spacing[:2], _digest(_as_file(self._lines())))
