@@ -1,6 +1,6 @@
 """Completion, suggestions, the page under load, and nightly runs of `index`.
 
-python benchmarks/search_box.py DATA [typing] [page] [updates]
+python benchmarks/search_box.py DATA [typing] [page] [broad] [updates]
 """
 
 import json
@@ -26,6 +26,7 @@ from whoosh.fields import TEXT
 from whoosh_ko import KoreanAnalyzer, KoreanSearch
 from whoosh_ko.demo.document import Document
 from whoosh_ko.demo.harness import searcher_over
+from whoosh_ko.demo.page.app import create_app
 from whoosh_ko.demo.store.folder import open_searcher
 from whoosh_ko.demo.store.schema import BODY
 from whoosh_ko.korean import jamo
@@ -34,6 +35,12 @@ from whoosh_ko.korean.model import bundled_model
 Rows = Iterator[list[str]]
 COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()"]
 PARAGRAPHS, FILES, NOUNS, CLIENTS, SECONDS = 50_000, 10_000, 1000, 8, 60
+BROAD_QUERIES = [
+    *["*", "3 * 5", "?*", "*다", "[가 TO 힣]", "id:*", "NOT x", '"수 등"~999', "정보 검색"],
+    " OR ".join(f"{syllable}*" for syllable in "가이사정수다기지대인"),
+    " OR ".join("*" + "?" * length for length in range(10, 20)),
+    *["ㅈㅂㄱㅅ", "ㅇㅈㅅㄱ OR ㅈㅇㄱㅅ", " ".join(a + b for a in "ㅇㅈㅅㄱ" for b in "ㅇㅈㅅㄱㅂ")],
+]
 
 
 def seconds_of(*arguments: object) -> float:
@@ -132,6 +139,30 @@ def page(data: Path) -> Rows:
     yield [f"{CLIENTS} clients for {SECONDS} s, with concepts", figures]
 
 
+def broad(data: Path) -> Rows:
+    """The slowest kinds of query that the limits allow, each on a newly opened index, with its snippets."""
+    texts = paragraphs(data, 110_000)
+    queries = [*BROAD_QUERIES, " ".join(texts[-20:]).replace("*", "")[:1000]]
+
+    def seconds_of_query(folder: Path, text: str) -> float:
+        client = create_app(folder).test_client()
+        start = time.perf_counter()
+        client.get("/api/search", query_string={"q": text})
+        return time.perf_counter() - start
+
+    def figures(folder: Path) -> str:
+        seconds = {text: seconds_of_query(folder, text) for text in queries}
+        slowest = max(seconds, key=seconds.__getitem__)
+        return f"median {np.median([*seconds.values()]):.2f} s, slowest {seconds[slowest]:.2f} s ({slowest[:20]})"
+
+    with large_index(data) as folder:
+        yield [f"Broad queries on {PARAGRAPHS:,} paragraphs", figures(folder)]
+    with TemporaryDirectory() as scratch:
+        Path(scratch, "long.txt").write_text("\n\n".join(texts), "utf-8")
+        seconds_of("index", Path(scratch, "index"), Path(scratch, "long.txt"))
+        yield ["The same on one document of 50 MB", figures(Path(scratch, "index"))]
+
+
 def updates(data: Path) -> Rows:
     texts = paragraphs(data, 10 * FILES)
     for count in (FILES, 10 * FILES):
@@ -152,5 +183,5 @@ def updates(data: Path) -> Rows:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {part.__name__: part for part in (typing, page, updates)}
+    parts = {part.__name__: part for part in (typing, page, broad, updates)}
     print_table(["", ""], (row for name in sys.argv[2:] or parts for row in parts[name](Path(sys.argv[1]))))
