@@ -9,10 +9,10 @@ from whoosh.analysis.analyzers import CompositeAnalyzer
 from .gather import transform_plain
 from .korean.blocks import read_blocks
 from .korean.compounds import find_compounds
+from .korean.content_words import content_words
 from .korean.model import bundled_fingerprint
 from .korean.normalize import normalize
 from .korean.tags import FOREIGN, NUMBER
-from .korean.words import content_words
 from .korean_model import KoreanModel, ModelSource, model_in
 from .public import public
 from .stream import Block, BlockStream, FastToken, as_letters, as_words

@@ -27,7 +27,7 @@ class KoreanChain:
         self._ours = list(takewhile(lambda component: isinstance(component, ModelFilter), filters))
         self._others = filters[len(self._ours) :]
         self._stock = [component for component in self._others if not isinstance(component, ConceptFilter)]
-        self.concepts = next((other.model for other in self._others if isinstance(other, ConceptFilter)), None)
+        self.concepts: Any = next((other.model for other in self._others if isinstance(other, ConceptFilter)), None)
 
     @classmethod
     def of(cls, analyzer: Analyzer | None) -> "KoreanChain | None":

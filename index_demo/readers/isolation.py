@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from whoosh_ko import InputError
-from whoosh_ko.bulk.parallel import local_pool
+from whoosh_ko.processes import local_pool
 
 from ..document import Document
 from .formats import FORMATS, read_documents

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from whoosh_ko import CompoundFilter, ConceptModel, KoreanModel, KoreanText, UserDictionary, learn
 from whoosh_ko.korean.model import bundled_fingerprint
-from whoosh_ko.learning.learn import Progress
+from whoosh_ko.progress import Progress
 
 from .schema import body_field
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from whoosh_ko.learning.learn import Progress
+from whoosh_ko.progress import Progress
 
 from ..readers.finding import nearest_root
 from ..readers.isolation import read_files

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from whoosh.reading import SegmentReader
 
 from whoosh_ko import BulkWriter, InputError
-from whoosh_ko.learning.learn import Progress
+from whoosh_ko.progress import Progress
 
 from ..readers.finding import Found
 from ..readers.spool import Spool

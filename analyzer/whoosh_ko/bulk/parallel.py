@@ -1,14 +1,9 @@
 """Builds segments on any `concurrent.futures` executor. Workers need no access to the index's folder."""
 
 import io
-import multiprocessing
-import os
 import pickle
-import shutil
-import signal
-import threading
 from collections import deque
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future
 from contextlib import closing
 from itertools import pairwise
 from typing import BinaryIO
@@ -65,24 +60,6 @@ class ParallelSeries:
         while len(self._running) > most_running:
             for segment, content in self._running.popleft().result():
                 self._deliver(segment, io.BytesIO(content))
-
-
-def local_pool(jobs: int, folder: str | None = None) -> Executor:
-    """If this process is killed, the workers remove `folder` and end too."""
-    return ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(folder,))
-
-
-def _start_worker(folder: str | None) -> None:
-    def follow_parent() -> None:
-        """A forked worker shares the index's lock, so it must not outlive a writer that is killed."""
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            if folder:
-                shutil.rmtree(folder, ignore_errors=True)
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def build_segments(settings: bytes, groups: bytes) -> list[tuple[Segment, bytes]]:

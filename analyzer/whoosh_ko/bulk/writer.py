@@ -12,7 +12,8 @@ from whoosh.index import Index
 from whoosh.writing import IndexingError
 
 from ..internals.committing import SegmentCommitter
-from .parallel import ParallelSeries, local_pool
+from ..processes import local_pool
+from .parallel import ParallelSeries
 from .segments import SegmentSeries, SegmentSettings
 
 

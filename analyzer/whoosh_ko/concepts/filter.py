@@ -1,14 +1,19 @@
 """The Whoosh filter that adds concept terms."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from whoosh.analysis import Filter, Token
 
 from ..public import public
+from .space import ConceptSpace
 
-if TYPE_CHECKING:
-    from .model import ConceptModel
+
+class HasSpace(Protocol):
+    """What the filter needs of a `ConceptModel`."""
+
+    @property
+    def space(self) -> ConceptSpace: ...
 
 
 @public
@@ -19,7 +24,7 @@ class ConceptFilter(Filter):
     the words, in queries too.
     """
 
-    def __init__(self, model: "ConceptModel", *, keep_words: bool = True) -> None:
+    def __init__(self, model: HasSpace, *, keep_words: bool = True) -> None:
         if not hasattr(type(model), "space"):
             raise TypeError(f"ConceptFilter takes a ConceptModel, not {type(model).__name__}")
         self.model, self.keep_words = model, keep_words

@@ -19,9 +19,9 @@ _NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23
 
 
 def find_compounds(words: Words, model: Model, user_words: UserWords | None = None) -> None:
-    extras, learned = model.learned_words.apply(words, model) if model.learned_words else ([], [])
+    extras, learned = model.learned_words.apply(words, model.nouns) if model.learned_words else ([], [])
     if user_words:
-        extras += user_words.apply(words, model)
+        extras += user_words.apply(words, model.nouns)
     _split_words(words, model)
     words.stacked += [(first, -after, bisect_right(words.firsts, first) - 1, term) for first, after, term in extras]
     _merge_listed(words, model, model.compounds.find_overlapping(words.sounds) + learned)
@@ -29,7 +29,7 @@ def find_compounds(words: Words, model: Model, user_words: UserWords | None = No
 
 
 def _split_words(words: Words, model: Model) -> None:
-    terms, parts_of, stack = words.terms, model.noun_parts, words.stacked.append
+    terms, parts_of, stack = words.terms, model.nouns.parts, words.stacked.append
     for word, tag in enumerate(words.tags):
         if tag in _SPLITTABLE_TAGS:
             if len(term := terms[word]) > SHORTEST_PART and (noun := parts_of(term)):
@@ -96,5 +96,5 @@ def _merge_listed(words: Words, model: Model, matches: list[Match]) -> None:
 
 def _is_spaced(compound: str, cut: int, model: Model) -> bool:
     """Whether writers are known to put a space there: 사과 즙 is one word, but 밤 나무 may be two."""
-    noun = model.noun_parts(compound)
+    noun = model.nouns.parts(compound)
     return noun is not None and {(0, cut), (cut, len(compound))} <= {*noun.stems}

@@ -3,19 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import daachorse
 
 from .dictionary_format import Entry
-from .nouns import COMMON_LEVEL, Noun
+from .nouns import COMMON_LEVEL, Noun, Nouns
 from .scripts import HANGUL
 from .tags import NOUN
 from .user_words import IS_TAIL, Extra, apply_matches
 from .words import Words
-
-if TYPE_CHECKING:
-    from .model import Model
 
 Match = tuple[int, int, int]
 
@@ -37,7 +33,7 @@ class LearnedWords:
             is_plain and len(entry.parts) > 1 for is_plain, entry in zip(self._is_plain, entries.values(), strict=True)
         ]
 
-    def apply(self, words: Words, model: "Model") -> tuple[list[Extra], list[Match]]:
+    def apply(self, words: Words, nouns: Nouns) -> tuple[list[Extra], list[Match]]:
         """Mends the words that the tagger cut wrongly. Returns terms to stack, and possible compounds."""
         compounds, disputed = [], []
         firsts, letters = words.firsts, words.letters
@@ -54,7 +50,7 @@ class LearnedWords:
                 if not ((starts_word or letters.written_spaces[first]) and _may_end(words, after)):
                     continue
             disputed.append((first, *self._entries[number]))
-        return apply_matches(disputed, words, model, NOUN) if disputed else [], compounds
+        return apply_matches(disputed, words, nouns, NOUN) if disputed else [], compounds
 
 
 def _may_end(words: Words, gap: int) -> bool:

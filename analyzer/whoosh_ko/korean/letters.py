@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from . import scripts
-from .network import Context
 from .normalize import normalize
 
 # A single line break before Hangul may lie inside a wrapped word. Any other ends the word.
@@ -25,6 +25,13 @@ _ADDRESS = re.compile(
 _IS_SPACED = scripts.pair_table(False).view(bool)
 _IS_SPACED[:, [scripts.EDGE, scripts.SPACE]] = _IS_SPACED[scripts.EDGE] = True
 _IS_LETTER = np.arange(scripts.SCRIPT_COUNT) != scripts.SPACE
+
+
+class Context(NamedTuple):
+    """What the network has read in some letters."""
+
+    ngram_rows: np.ndarray
+    outputs: np.ndarray  # a row a letter: the score for a space before it, then the tagger's features
 
 
 @dataclass(slots=True)

@@ -38,7 +38,6 @@ class Model:
         self.network = Network(*(array(weights.name) for weights in fields(Network)))
         self.spacer = Spacer(array("pair_scores"), self.network)
         self.nouns = Nouns(trie("nouns"))
-        self.noun_parts = lru_cache(maxsize=1 << 17)(self.nouns.parts)
         self.verbs = Verbs(trie("verbs"))
         hanja = HanjaReadings(json.loads((folder / "hanja.json").read_bytes()), self.nouns.level)
         self.read_hanja = lru_cache(maxsize=1 << 14)(hanja.read)
@@ -54,7 +53,6 @@ class Model:
             model.spacer = replace(self.spacer, network=model.network)
         if entries:
             model.nouns = self.nouns.with_learned(as_nouns(entries))
-            model.noun_parts = lru_cache(maxsize=1 << 17)(model.nouns.parts)
             model.learned_words = LearnedWords(entries)
         return model
 

@@ -5,9 +5,10 @@ for both jobs, and never sees a written space. The tagger adds the spaces once t
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
+
+from .letters import Context
 
 NGRAM_SIZES = (1, 2, 3, 4)
 WINDOW = 7
@@ -47,11 +48,6 @@ def windows(vectors: np.ndarray) -> np.ndarray:
 def space_patterns(spaces: np.ndarray) -> np.ndarray:
     """The two gaps on either side of each letter but the first and last, as a number."""
     return np.correlate(spaces.view(np.uint8), _SPACE_BITS)
-
-
-class Context(NamedTuple):
-    ngram_rows: np.ndarray
-    outputs: np.ndarray  # a row a letter: the score for a space before it, then the tagger's features
 
 
 @dataclass(frozen=True)

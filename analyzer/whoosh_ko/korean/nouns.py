@@ -1,6 +1,7 @@
 """The nouns of the lexicon: how common each is, and what it is made of."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class Nouns:
 
     def __init__(self, trie: marisa_trie.BytesTrie, learned: Mapping[str, Noun] | None = None) -> None:
         self._trie, self._learned = trie, learned or {}
+        self.parts = lru_cache(maxsize=1 << 17)(self._parts)
 
     def with_learned(self, learned: Mapping[str, Noun]) -> "Nouns":
         return Nouns(self._trie, learned)
@@ -54,7 +56,7 @@ class Nouns:
         found = self._trie.get(word)
         return found[0][0] if found else COMMON_LEVEL if word in self._learned else -1
 
-    def parts(self, word: str) -> Noun | None:
+    def _parts(self, word: str) -> Noun | None:
         """None for a word that neither divides nor has a stem."""
         noun = self.describe(word)
         return noun if noun.cuts or noun.stems or noun.has_particle else None

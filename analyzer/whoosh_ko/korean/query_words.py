@@ -6,6 +6,7 @@ from . import tags
 from .model import Model
 from .normalize import normalize
 from .nouns import COMMON_LEVEL
+from .verbs import MOST_CUES
 from .words import Words
 
 # A lemma that context leaves this close to the best, in log odds, is searched for too.
@@ -22,7 +23,7 @@ def readings(words: Words, word: int, model: Model) -> list[str]:
         return [term]
     verbs = model.verbs
     lemmas = verbs.lemmas(words.surface(word))
-    scores = verbs.weigh(lemmas, words.cues(word)) if len(lemmas) > 1 else lemmas
+    scores = verbs.weigh(lemmas, words.terms_before(word, MOST_CUES)) if len(lemmas) > 1 else lemmas
     least = max(scores.values()) - _CLOSE_LEMMA
     return [term, *(lemma for lemma in lemmas if lemma != term and (scores == lemmas or scores[lemma] > least))]
 

@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from . import lattice, scripts
-from .letters import Letters
-from .network import Context, Network, pair_rows
+from .letters import Context, Letters
+from .network import Network, pair_rows
 
 PAIR_SCORE_UNIT = 0.05
 # The pairs almost never overturn a gap score beyond this, so only the gaps within it are decoded.

@@ -4,17 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import ahocorasick
 
 from . import scripts, tags
 from .dictionary_format import Entry
-from .nouns import COMMON_LEVEL
+from .nouns import COMMON_LEVEL, Nouns
 from .words import Words
-
-if TYPE_CHECKING:
-    from .model import Model
 
 # What may follow a noun inside its word: particles, the copula and light verbs.
 IS_TAIL = re.compile(
@@ -38,7 +35,7 @@ class UserWords:
             self._automaton.add_word(word, (word, entry))
         self._automaton.make_automaton()
 
-    def apply(self, words: Words, model: "Model") -> list[Extra]:
+    def apply(self, words: Words, nouns: Nouns) -> list[Extra]:
         if not len(self._automaton):
             return []
         found = {
@@ -46,13 +43,13 @@ class UserWords:
             for text in {words.letters.text, words.sounds}
             for last, (word, entry) in self._automaton.iter(text)
         }
-        return apply_matches(found, words, model, tags.USER_WORD)
+        return apply_matches(found, words, nouns, tags.USER_WORD)
 
 
-def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, model: "Model", tag: int) -> list[Extra]:
+def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, nouns: Nouns, tag: int) -> list[Extra]:
     """Takes each entry that the text spells, with its first letter. Plain words get `tag`."""
     extras = []
-    for first, word, entry in sorted(_longest_matches(found, words, model), reverse=True):
+    for first, word, entry in sorted(_longest_matches(found, words, nouns), reverse=True):
         after = first + len(word)
         replaced = _clear(words, first, after)
         parts = entry.becomes[:1] or entry.parts or (word,)
@@ -68,22 +65,22 @@ def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, model: 
         if len(entry.becomes) > 1:
             words.alternatives[first] = entry.becomes
         if not entry.parts and not entry.becomes:
-            extras += [extra for extra in _with_parts(replaced, model) if extra.term != word]
+            extras += [extra for extra in _with_parts(replaced, nouns) if extra.term != word]
     return extras
 
 
 def _longest_matches(
-    found: Iterable[tuple[int, str, Entry]], words: Words, model: "Model"
+    found: Iterable[tuple[int, str, Entry]], words: Words, nouns: Nouns
 ) -> Iterator[tuple[int, str, Entry]]:
     taken = bytearray(len(words.sounds))
     for first, word, entry in sorted(found, key=lambda match: (-len(match[1]), match[:2])):
         after = first + len(word)
-        if not any(taken[first:after]) and _fits(words, first, after, model):
+        if not any(taken[first:after]) and _fits(words, first, after, nouns):
             taken[first:after] = [True] * len(word)
             yield first, word, entry
 
 
-def _fits(words: Words, first: int, after: int, model: "Model") -> bool:
+def _fits(words: Words, first: int, after: int, nouns: Nouns) -> bool:
     """An entry must not be cut out of other words, as 사과 would be from 인사 과장, or 자전 from 자전거."""
     letters = words.letters
     if _is_inside_foreign_word(words, first) or _is_inside_foreign_word(words, after):
@@ -94,14 +91,14 @@ def _fits(words: Words, first: int, after: int, model: "Model") -> bool:
             # It starts on a particle, like the 가방 in 아버지가 방에.
             if letters.scripts[first - 1] == scripts.HANGUL and (after - first < 3 or letters.spaces[first + 1]):
                 return False
-        elif not _may_cut(words, word, first, after - first, model):
+        elif not _may_cut(words, word, first, after - first, nouns):
             return False
     word = _word_at(words, after)
     if word is None or letters.spaces[after] or letters.written_spaces[after]:
         return True
     if words.firsts[word] > first and IS_TAIL(letters.text, after, words.afters[word]):
         return not letters.written_spaces[words.firsts[word]] or words.tags[word] != tags.NOUN
-    return _may_cut(words, word, after, after - first, model)
+    return _may_cut(words, word, after, after - first, nouns)
 
 
 def _is_inside_foreign_word(words: Words, gap: int) -> bool:
@@ -114,15 +111,15 @@ def _word_at(words: Words, letter: int) -> int | None:
     return word if word >= 0 and letter < words.afters[word] else None
 
 
-def _may_cut(words: Words, word: int, gap: int, entry_length: int, model: "Model") -> bool:
+def _may_cut(words: Words, word: int, gap: int, entry_length: int, nouns: Nouns) -> bool:
     cut, term = gap - words.firsts[word], words.terms[word]
     if cut == 0 or words.tags[word] in (tags.NUMBER, tags.FOREIGN):
         return True
     if words.tags[word] not in (tags.NOUN, tags.HANJA_NOUN):
         return entry_length > 2
-    if cut in model.nouns.describe(term).cuts:
+    if cut in nouns.describe(term).cuts:
         return True
-    level = model.nouns.level(term)
+    level = nouns.level(term)
     return entry_length > 1 and level < (COMMON_LEVEL if entry_length > 2 else 0)
 
 
@@ -144,10 +141,10 @@ def _clear(words: Words, first: int, after: int) -> list[Extra]:
     return [word for word in overlapping if first <= word.first and word.after <= after]
 
 
-def _with_parts(replaced: list[Extra], model: "Model") -> Iterator[Extra]:
+def _with_parts(replaced: list[Extra], nouns: Nouns) -> Iterator[Extra]:
     for word in replaced:
         yield word
-        if len(word.term) == word.after - word.first and (noun := model.noun_parts(word.term)):
+        if len(word.term) == word.after - word.first and (noun := nouns.parts(word.term)):
             pieces = zip((0, *noun.cuts), (*noun.cuts, len(word.term)), strict=True)
             for start, end in (*pieces, *noun.stems):
                 yield Extra(word.first + start, word.first + end, word.term[start:end])

@@ -9,6 +9,7 @@ FORM_END = "$"
 CUES_PREFIX = "|"
 # How much a cue counts, from the word just before the verb backwards.
 CUE_WEIGHTS = (1.0, 0.6, 0.4, 0.3)
+MOST_CUES = len(CUE_WEIGHTS)
 _LONGEST_FORM = 12
 
 

@@ -1,27 +1,18 @@
-"""Cuts letters into words, and reduces words to their content."""
+"""Cuts letters into words."""
 
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count, product
 from operator import neg
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from . import scripts, tags
 from .letters import Letters
-from .numbers import LONGEST_AMOUNT, read_amount
-from .verbs import CUE_WEIGHTS
-
-if TYPE_CHECKING:
-    from .model import Model
 
 # Whoosh cannot store a term of any length.
 LONGEST_TERM = 255
-# None of these is also a noun that someone would look for, as 수, 등 and 이 are.
-STOP_WORDS = frozenset(["것", "거", "그", "및", "또", "또는", "그리고", "그러나", "있다", "하다", "되다"])
-_AMOUNT_TAGS = (tags.NUMBER, tags.NUMERAL)
 
 
 # A term's first letter, minus the letter after it (so that sorting puts the longest first), its word, its text.
@@ -58,9 +49,9 @@ class Words:
         """Whether this word exists and nothing but a space divides it from the one before."""
         return 0 < word < len(self.terms) and self.firsts[word] == self.afters[word - 1]
 
-    def cues(self, word: int) -> list[str]:
+    def terms_before(self, word: int, most: int) -> list[str]:
         """The few terms before a word, within its paragraph."""
-        earliest = max(word - len(CUE_WEIGHTS), 0)
+        earliest = max(word - most, 0)
         paragraph_start = self.sounds.rfind("\0", self.firsts[earliest], self.firsts[word])
         return self.terms[bisect_left(self.firsts, paragraph_start, earliest, word) : word]
 
@@ -105,49 +96,3 @@ def written_words(letters: Letters, predicted_tags: np.ndarray | int = tags.INSI
     if bytes(LONGEST_TERM) in letter_tags.tobytes():
         terms = [term[:LONGEST_TERM] for term in terms]
     return Words(letters, terms, edge_tags[kept].tolist(), firsts, afters, text, [], [], {})
-
-
-def content_words(letters: Letters, model: "Model") -> Words:
-    """Drops particles and endings, gives verbs their lemma, reads Hanja and spells amounts in digits."""
-    context = letters.context or model.network.read(letters.symbols)
-    words = written_words(letters, model.network.tag(context, letters.symbols, letters.spaces))
-    terms, lemmas_of = words.terms, model.verbs.lemmas
-    stop_words = []
-    for word, tag in enumerate(words.tags):
-        if tag == tags.NOUN:
-            continue
-        if tag in tags.VERB_TAGS:
-            lemmas = lemmas_of(terms[word])
-            if len(lemmas) == 1:
-                [terms[word]] = lemmas
-            else:
-                scores = model.verbs.weigh(lemmas, words.cues(word))
-                terms[word] = max(scores, key=scores.__getitem__)
-        elif tag in _AMOUNT_TAGS:
-            _spell_amount(words, word)
-        elif tag == tags.HANJA_NOUN:
-            reading = terms[word] = model.read_hanja(terms[word])
-            first = words.firsts[word]
-            words.sounds = words.sounds[:first] + reading + words.sounds[first + len(reading) :]
-            continue
-        if terms[word] in STOP_WORDS:
-            stop_words.append(word)
-    for word in reversed(stop_words):
-        del terms[word], words.tags[word], words.firsts[word], words.afters[word]
-    return words
-
-
-def _spell_amount(words: Words, word: int) -> None:
-    after = word + 1
-    while after - word < LONGEST_AMOUNT and words.follows(after) and words.tags[after] in _AMOUNT_TAGS:
-        after += 1
-    if after == word + 1 and words.tags[word] == tags.NUMBER:
-        words.terms[word] = words.terms[word].replace(",", "")
-        return
-    next_word = [words.terms[after]] if words.follows(after) else []
-    digits, used = read_amount(words.terms[word:after] + next_word, after - word)
-    # Without a counter after it, 오만 or 이 is more often another word.
-    if used > 1 or (used and words.tags[word] == tags.NUMERAL and next_word):
-        words.merge(word, word + used, digits, tags.NUMBER)
-    else:
-        words.terms[word] = words.terms[word].replace(",", "")

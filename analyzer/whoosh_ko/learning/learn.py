@@ -4,7 +4,7 @@ import hashlib
 import os
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -27,6 +27,7 @@ from ..korean_model import (
     waiting_words_file,
     words_file,
 )
+from ..progress import Progress, ignore_progress
 from ..user_dictionary import UserDictionary
 from .mining import NewWord, borne_out, mine
 from .spacing import NOTHING, ROUNDS, LearnedSpacing, learn_spacing
@@ -39,9 +40,6 @@ _FEWEST_CHARACTERS = 500
 _HELD_BACK = 0.1
 _EXAMPLES = 5
 _EXAMPLE_LINES = 300
-
-# The name of a step, how much of it is done, and of how much.
-Progress = Callable[[str, int, int | None], None]
 
 
 @dataclass
@@ -141,7 +139,7 @@ def learn(texts: Iterable[str], *, model: ModelSource | None = None, progress: P
     """Learns the spacing, nouns and compounds that `model`, or the bundled one, lacks. The result is repeatable."""
     if isinstance(texts, str):
         raise TypeError("learn takes a list of texts, not one text")
-    report = progress or (lambda *_: None)
+    report = progress or ignore_progress
     base = model_in(KoreanModel.of(model)).base
     passages = _sample(texts)
     if sum(map(len, passages)) < _FEWEST_CHARACTERS:

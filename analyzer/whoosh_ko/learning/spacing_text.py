@@ -8,8 +8,8 @@ import numpy as np
 
 from ..korean import tags
 from ..korean.blocks import read_blocks
-from ..korean.letters import Letters
-from ..korean.network import LETTERS_BEFORE, Context
+from ..korean.letters import Context, Letters
+from ..korean.network import LETTERS_BEFORE
 from ..korean.scripts import HANGUL
 from ..korean.spacing import INSERTABLE, LINE_BREAK, PAIR_SCORE_UNIT, Spacer, gap_kinds, writer_likelihoods
 

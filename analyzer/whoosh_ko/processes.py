@@ -1,0 +1,26 @@
+"""Worker processes that do not outlive their parent."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import threading
+from concurrent.futures import Executor, ProcessPoolExecutor
+
+
+def local_pool(jobs: int, folder: str | None = None) -> Executor:
+    """If this process is killed, the workers remove `folder` and end too."""
+    return ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(folder,))
+
+
+def _start_worker(folder: str | None) -> None:
+    def follow_parent() -> None:
+        """A forked worker shares the index's lock, so it must not outlive a writer that is killed."""
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            if folder:
+                shutil.rmtree(folder, ignore_errors=True)
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=follow_parent, daemon=True).start()
