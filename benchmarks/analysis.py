@@ -20,9 +20,9 @@ from peers import KiwiTokenizer, MecabTokenizer, kiwi
 from report import median_seconds, print_table
 
 from whoosh_ko import KoreanAnalyzer, space
-from whoosh_ko.demo.datasets import noisy
+from whoosh_ko.demo.evaluate.datasets import noisy
 from whoosh_ko.dictionaries import BUNDLED_MODEL
-from whoosh_ko.korean.model import bundled_model
+from whoosh_ko.korean.loaded_model import bundled_model
 
 Rows = Iterator[list[str]]
 ANALYZERS = {"whoosh-ko": KoreanAnalyzer(), "MeCab-ko": MecabTokenizer(), "Kiwi": KiwiTokenizer()}

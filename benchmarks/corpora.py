@@ -5,7 +5,7 @@ import random
 from itertools import cycle, islice
 from pathlib import Path
 
-from whoosh_ko.demo.readers.formats import read_documents
+from whoosh_ko.readers.registry import read_documents
 
 
 def texts(data: Path, name: str, kind: str = "corpus") -> list[str]:

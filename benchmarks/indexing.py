@@ -25,7 +25,7 @@ from whoosh.fields import ID, TEXT, Schema
 from whoosh.qparser import AndGroup, OrGroup, QueryParser
 
 from whoosh_ko import BulkWriter, KoreanParser, KoreanText
-from whoosh_ko.demo.harness import without_syntax
+from whoosh_ko.demo.evaluate.harness import without_syntax
 
 QUESTIONS, KEYWORD_QUERIES = 100, 500
 # Above this size the stock writer would need half an hour for `KoreanText`, and one pass is steady enough.

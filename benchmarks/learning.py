@@ -25,10 +25,10 @@ from report import median_seconds, print_table
 from soynlp.noun import LRNounExtractor_v2
 
 from whoosh_ko import KoreanAnalyzer, KoreanModel, KoreanText, learn, space
-from whoosh_ko.chain import KoreanChain
-from whoosh_ko.demo.datasets import noisy, read_dataset
-from whoosh_ko.demo.harness import evaluate, korean_engine
-from whoosh_ko.korean.tags import NOUN
+from whoosh_ko.analysis.chain import KoreanChain
+from whoosh_ko.demo.evaluate.datasets import noisy, read_dataset
+from whoosh_ko.demo.evaluate.harness import evaluate, korean_engine
+from whoosh_ko.korean.text.tags import NOUN
 
 Rows = Iterator[list[str]]
 DOMAINS = {

@@ -18,10 +18,10 @@ from whoosh.qparser import OrGroup, QueryParser
 from whoosh.query import And, Or, Query, Term
 
 from whoosh_ko import KoreanAnalyzer, KoreanParser, KoreanText
-from whoosh_ko.demo.datasets import read_dataset
-from whoosh_ko.demo.harness import Engine, evaluate, korean_engine, searcher_over, without_syntax
-from whoosh_ko.demo.store.schema import BODY
+from whoosh_ko.demo.evaluate.datasets import read_dataset
+from whoosh_ko.demo.evaluate.harness import Engine, evaluate, korean_engine, searcher_over, without_syntax
 from whoosh_ko.search.queries import KoreanQuery
+from whoosh_ko.store.schema import BODY
 
 Rows = Iterator[list[str]]
 SETS = ["korquad", "koblex", "klue-sts", "klue-nli", "parakqc"]

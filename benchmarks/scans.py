@@ -26,14 +26,14 @@ from whoosh.fields import TEXT
 from whoosh.query import And
 
 from whoosh_ko import KoreanParser, KoreanText
-from whoosh_ko.demo.document import Document
-from whoosh_ko.demo.harness import Engine, searcher_over
-from whoosh_ko.demo.readers.formats import read_documents
-from whoosh_ko.demo.readers.ocr import tsv_lines
-from whoosh_ko.demo.readers.source import Source
-from whoosh_ko.demo.scans.ocr_lines import Piece, as_line, rows_of
-from whoosh_ko.demo.scans.paragraphs import paragraph_starts
-from whoosh_ko.demo.store.schema import BODY
+from whoosh_ko.demo.evaluate.harness import Engine, searcher_over
+from whoosh_ko.readers.document import Document
+from whoosh_ko.readers.ocr import tsv_lines
+from whoosh_ko.readers.registry import read_documents
+from whoosh_ko.readers.scans.ocr_lines import Piece, as_line, rows_of
+from whoosh_ko.readers.scans.paragraphs import paragraph_starts
+from whoosh_ko.readers.source import Source
+from whoosh_ko.store.schema import BODY
 
 PAGES = 40
 

@@ -1,1 +1,1 @@
-"""The command line, its file readers and the sample corpus."""
+"""The command line, the search page and the sample corpus."""

@@ -16,23 +16,24 @@ from whoosh.index import LockError
 
 import whoosh_ko
 from whoosh_ko import KoreanModel, KoreanSearch, UserDictionary
-from whoosh_ko.decoding import decode
-from whoosh_ko.errors import needs_extra
 from whoosh_ko.learning.learn import check_replaceable
+from whoosh_ko.readers.source import ReadOptions, Source
+from whoosh_ko.readers.spool import Spool
+from whoosh_ko.store.catalogue import Catalogue
+from whoosh_ko.store.changes import read_changes
+from whoosh_ko.store.folder import open_searcher
+from whoosh_ko.store.schema import BODY
+from whoosh_ko.store.settings import Analysis, Wishes, reanalysed
+from whoosh_ko.store.sources import SourceChoices
+from whoosh_ko.store.status import read_status
+from whoosh_ko.store.survey import Survey
+from whoosh_ko.store.updating import update
+from whoosh_ko.support.decoding import decode
+from whoosh_ko.support.errors import needs_extra
 
-from . import cluster, datasets, harness, reports, showcase, terminal
+from . import cluster, reports, showcase, terminal
+from .evaluate import datasets, harness
 from .options import FOLLOW_LINKS, LEARN, MODEL, PATH, PORT, USER_DICTIONARY, reading_options
-from .readers.source import ReadOptions, Source
-from .readers.spool import Spool
-from .store.analysis import Analysis, Wishes, reanalysed
-from .store.catalogue import Catalogue
-from .store.changes import read_changes
-from .store.folder import open_searcher
-from .store.schema import BODY
-from .store.sources import SourceChoices
-from .store.status import read_status
-from .store.survey import Survey
-from .store.updating import update
 
 # The exit status of a run that finished, but skipped a file or met a duplicate id.
 PROBLEMS = 3

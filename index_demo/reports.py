@@ -10,18 +10,18 @@ from rich.table import Table
 from rich.text import Text
 
 from whoosh_ko import Concepts, InputError
-from whoosh_ko.korean_model import WORDS_FILE
 from whoosh_ko.learning.learn import Learned
-from whoosh_ko.search.answers import Answer
+from whoosh_ko.readers.finding import Found
+from whoosh_ko.resources.korean_model import WORDS_FILE
+from whoosh_ko.searchbox.answers import Answer
+from whoosh_ko.store.hits import Listed, listed
+from whoosh_ko.store.status import SourceStatus, Status
+from whoosh_ko.store.updating import Outcome
 
 from . import terminal
-from .datasets import Dataset
-from .harness import Run
-from .metrics import CUT_OFF
-from .readers.finding import Found
-from .searching import Listed, listed
-from .store.status import SourceStatus, Status
-from .store.updating import Outcome
+from .evaluate.datasets import Dataset
+from .evaluate.harness import Run
+from .evaluate.metrics import CUT_OFF
 
 _EXCERPT = 120
 

@@ -14,16 +14,16 @@ from whoosh.fields import TEXT
 from whoosh.qparser import QueryParser
 
 from whoosh_ko import ConceptModel, KoreanSearch, KoreanText, MissingExtraError
+from whoosh_ko.readers.document import Document
+from whoosh_ko.readers.registry import read_documents
+from whoosh_ko.store.hits import Listed, listed
+from whoosh_ko.store.schema import BODY, as_document, body_field
+from whoosh_ko.store.settings import Wishes
+from whoosh_ko.store.sources import SourceChoices
+from whoosh_ko.store.updating import update
 
 from . import terminal
-from .document import Document
-from .harness import searcher_over
-from .readers.formats import read_documents
-from .searching import Listed, listed
-from .store.analysis import Wishes
-from .store.schema import BODY, as_document, body_field
-from .store.sources import SourceChoices
-from .store.updating import update
+from .evaluate.harness import searcher_over
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 # Concepts need several documents on each subject.

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from whoosh_ko.demo.cli import main
-from whoosh_ko.korean import model
+from whoosh_ko.korean import loaded_model as model
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=3000)

@@ -13,14 +13,7 @@ from whoosh.analysis import LowercaseFilter, PassFilter, RegexTokenizer, StemFil
 from whoosh.fields import TEXT
 from whoosh.qparser import QueryParser
 
-from whoosh_ko import (
-    CompoundFilter,
-    KoreanAnalyzer,
-    KoreanText,
-    KoreanTokenizer,
-    ParticleFilter,
-    SpacingFilter,
-)
+from whoosh_ko import CompoundFilter, KoreanAnalyzer, KoreanText, KoreanTokenizer, ParticleFilter, SpacingFilter
 
 
 def test_the_analyzer_is_the_chain():
@@ -142,5 +135,7 @@ def test_the_pickle_is_small_and_names_only_public_classes():
 
 
 def test_importing_loads_no_model_and_no_command_line():
-    code = "import sys, whoosh_ko; print({'rich', 'click', 'bs4'} & {*sys.modules}, whoosh_ko.korean.model._loaded)"
+    code = (
+        "import sys, whoosh_ko; print({'rich', 'click', 'bs4'} & {*sys.modules}, whoosh_ko.korean.loaded_model._loaded)"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set() []"

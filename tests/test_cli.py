@@ -25,7 +25,7 @@ def test_index_then_search_with_or_without_spaces(run, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
 def test_a_file_is_read_in_pieces_of_whole_lines(run, monkeypatch, encoding):
-    monkeypatch.setattr("whoosh_ko.demo.readers.source._PIECE", 41)
+    monkeypatch.setattr("whoosh_ko.readers.source._PIECE", 41)
     write_records([*RECORDS, {"id": 3, "text": "우산"}], encoding=encoding)
     run("index", "ix", "records.jsonl")
     assert len(hits(run, "변경 OR 우산")) == 3

@@ -6,7 +6,7 @@ import pytrec_eval
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whoosh_ko.demo.metrics import measure
+from whoosh_ko.demo.evaluate.metrics import measure
 
 NAMES = [f"d{number}" for number in range(15)]
 

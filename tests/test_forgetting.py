@@ -62,7 +62,7 @@ def test_deleted_words_leave_the_outputs_and_the_disk_in_the_same_run(run, offic
 
 @pytest.mark.parametrize("is_pruned", [False, True])
 def test_a_large_segment_is_purged_by_the_next_nights_run(run, office, monkeypatch, is_pruned):
-    monkeypatch.setattr("whoosh_ko.demo.store.forgetting.SMALL_SEGMENT", 0)
+    monkeypatch.setattr("whoosh_ko.store.forgetting.SMALL_SEGMENT", 0)
     delete_secrets()
     for _ in range(2):
         run("index", "ix")

@@ -77,7 +77,7 @@ def test_korean_queries_highlights_and_the_rest_of_haystack(manage):
 
 
 def test_an_index_of_an_earlier_model_is_searched_and_extended(manage):
-    later = "setattr(__import__('whoosh_ko.korean.model', fromlist=['']), 'ANALYSIS_VERSION', 99)"
+    later = "setattr(__import__('whoosh_ko.korean.loaded_model', fromlist=['']), 'ANALYSIS_VERSION', 99)"
     add = "Note.objects.create(title='새 글', body='정보검색 모임', year=2027)"
     assert evaluate(manage, f"{later} or {add} and S().filter(content='정보 검색').count()") == 3
 

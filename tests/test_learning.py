@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from whoosh_ko import ConceptModel, InputError, KoreanAnalyzer, KoreanModel, KoreanText, learn, space
-from whoosh_ko.demo.datasets import noisy
+from whoosh_ko.demo.evaluate.datasets import noisy
 from whoosh_ko.dictionaries import BUNDLED_MODEL
-from whoosh_ko.korean.lattice import best_spaces, space_chances
-from whoosh_ko.korean.model import bundled_model
+from whoosh_ko.korean.loaded_model import bundled_model
+from whoosh_ko.korean.spacing.lattice import best_spaces, space_chances
 from whoosh_ko.learning.spacing_em import SpacingEM
 from whoosh_ko.learning.spacing_text import read_spacing_text
 

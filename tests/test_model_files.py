@@ -3,7 +3,7 @@ import hashlib
 import pytest
 
 from whoosh_ko.dictionaries import BUNDLED_MODEL
-from whoosh_ko.korean.model import bundled_fingerprint, bundled_model
+from whoosh_ko.korean.loaded_model import bundled_fingerprint, bundled_model
 
 
 def test_the_fingerprint_is_the_hash_of_the_files():

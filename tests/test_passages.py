@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whoosh_ko import KoreanHighlighter
-from whoosh_ko.demo import passages
 from whoosh_ko.demo.cli import main
 from whoosh_ko.demo.page.app import create_app
+from whoosh_ko.store import passages
 
 NEEDLES = {
     "뿌슝빠": "뿌 슝 빠를 보았다.",

@@ -66,7 +66,7 @@ def test_a_pattern_scores_as_the_sum_of_its_terms(searcher, query):
 @given(patterns)
 def test_a_very_broad_pattern_finds_the_same_documents(searcher, query):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("whoosh_ko.search.postings.MOST_SCORED_TERMS", 0)
+        patch.setattr("whoosh_ko.search.term_scores.MOST_SCORED_TERMS", 0)
         found = as_arrays(searcher, query.with_boost(2))
     assert found == dict.fromkeys(scores(searcher, query), 2)
 
@@ -108,7 +108,7 @@ def test_a_patterns_words_are_marked(query, marked):
     [("가* " * 11, "more than 10 wildcards"), ("*다 [가 TO 힣]", "more than 100 words"), ("가" * 1001, "1,000 char")],
 )
 def test_a_search_box_refuses_what_is_past_its_limits(searcher, monkeypatch, query, cause):
-    monkeypatch.setattr("whoosh_ko.search.answers.MOST_PATTERN_TERMS", 100)
+    monkeypatch.setattr("whoosh_ko.searchbox.answers.MOST_PATTERN_TERMS", 100)
     box = KoreanSearch(searcher, "body")
     assert box.search("[가 TO 힣]").total > 200
     with pytest.raises(InputError, match=cause):

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whoosh_ko import InputError
-from whoosh_ko.demo.readers.formats import FORMATS, read_documents
+from whoosh_ko.readers.registry import FORMATS, read_documents
 
 TEXT = "똠방각하의 비밀번호 변경"
 TEXT_FILES = {
@@ -163,7 +163,7 @@ def test_file_names_are_searched_in_any_form(run):
 
 
 def test_bad_files_are_named_with_their_cause_and_the_rest_indexed(run, monkeypatch):
-    monkeypatch.setattr("whoosh_ko.demo.readers.source.LARGEST_UNPACKED", 1 << 20)
+    monkeypatch.setattr("whoosh_ko.readers.source.LARGEST_UNPACKED", 1 << 20)
     Path("good.txt").write_text("우산", "utf-8")
     write_pdf("locked.pdf", [(10, 0, 16, "우산")], encrypt="secret")
     write_pdf("scan.pdf", [])
@@ -198,7 +198,7 @@ def test_a_reader_that_crashes_or_hangs_loses_only_its_file(run, monkeypatch):
         return FORMATS[".txt"].read(source)
 
     monkeypatch.setitem(FORMATS, ".pdf", FORMATS[".pdf"]._replace(read=read_or_fail))
-    monkeypatch.setattr("whoosh_ko.demo.readers.isolation.SECONDS_A_FILE", 1)
+    monkeypatch.setattr("whoosh_ko.readers.isolation.SECONDS_A_FILE", 1)
     for name in ("a", "crash", "d", "hang", "x", "y", "z"):
         Path(f"{name}.pdf").write_text("우산", "utf-8")
     assert run("index", "ix", ".", "-j", 2).stderr.count("its reader crashed") == 2

@@ -17,9 +17,9 @@ from whoosh.util.filelock import FileLock
 
 from whoosh_ko import BulkWriter, ConceptModel, KoreanAnalyzer, KoreanParser, KoreanSearch, rebuild, space
 from whoosh_ko.dictionaries import BUNDLED_MODEL
-from whoosh_ko.korean import model
-from whoosh_ko.korean_model import _loaded
-from whoosh_ko.packed import _content_of
+from whoosh_ko.korean import loaded_model as model
+from whoosh_ko.resources.korean_model import _loaded
+from whoosh_ko.support.packed import _content_of
 
 RELEASES = sorted(Path(__file__).parent.glob("released/*.tar.xz"))
 # Where the index folders have their sources.

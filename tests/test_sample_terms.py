@@ -10,7 +10,7 @@ from zlib import crc32
 
 from whoosh_ko import KoreanAnalyzer, KoreanText
 from whoosh_ko.demo.showcase import sample_texts
-from whoosh_ko.korean.model import bundled_fingerprint
+from whoosh_ko.korean.loaded_model import bundled_fingerprint
 
 RECORD = Path(__file__).with_name("sample_terms.txt")
 TEXTS = [*sample_texts(), *(Path(__file__).parent / "released/office.txt").read_text("utf-8").splitlines()]

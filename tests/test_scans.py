@@ -7,8 +7,8 @@ from helpers import hits
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whoosh_ko.demo.readers.formats import read_documents
-from whoosh_ko.demo.scans.segments import best_runs
+from whoosh_ko.readers.registry import read_documents
+from whoosh_ko.readers.scans.runs import best_runs
 
 HEIGHTS = [12.1, 12.7, 12.0, 10, 10.1, 9.8, 9.9, 13.1, 9.8, 9.9, 10.0]
 # A letter height, an indent and a text.

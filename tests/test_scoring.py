@@ -132,7 +132,7 @@ def test_a_buffered_writers_documents_are_found_before_the_commit(tmp_path):
 
 
 def test_the_cache_is_bounded(target, monkeypatch):
-    from whoosh_ko.search import postings
+    from whoosh_ko.search import term_scores as postings
 
     monkeypatch.setattr(postings, "_CACHED_POSTINGS", 3000)
     with target.searcher() as searcher:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whoosh_ko import space
-from whoosh_ko.korean.lattice import NO_SPACE, SPACE, best_spaces
+from whoosh_ko.korean.spacing.lattice import NO_SPACE, SPACE, best_spaces
 
 # 먹는, 는데, 데이, 이가, 가아, 아파, 파요
 COUNTS = [

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from whoosh.writing import BufferedWriter
 
 from whoosh_ko import InputError, KoreanHighlighter, KoreanSearch, switch_keyboard
-from whoosh_ko.korean import jamo
+from whoosh_ko.korean.text import jamo
 
 DOCUMENTS = [
     "정보 검색을 공부했다",

@@ -14,7 +14,7 @@ from whoosh.filedb.filestore import RamStorage
 import whoosh_ko
 from whoosh_ko import BulkWriter, KoreanText
 from whoosh_ko.internals.posting_blocks import TERM_INFO
-from whoosh_ko.internals.reading import read_document_counts
+from whoosh_ko.internals.segment_reader import read_document_counts
 
 PRIVATE_NAMES = {
     "writer": "_added _check_state _check_fields _merge_segments _finalize_segment _close_segment _finish pool.add "

@@ -1,21 +1,21 @@
 """Korean search for Whoosh."""
 
-from .analysis import CompoundFilter, KoreanAnalyzer, KoreanTokenizer, ParticleFilter, SpacingFilter
-from .bulk.writer import BulkWriter
-from .concepts.filter import ConceptFilter
-from .concepts.model import ConceptModel
-from .concepts.search import Concepts
-from .errors import DamagedIndexError, InputError, MissingExtraError, ModelMismatchError
-from .fields import KoreanText
-from .formats import PackedPositions as PackedPositions  # Indexes name it.
-from .highlighting import KoreanHighlighter
-from .korean_model import KoreanModel, space
+from .analysis.components import CompoundFilter, KoreanAnalyzer, KoreanTokenizer, ParticleFilter, SpacingFilter
+from .analysis.concept_filter import ConceptFilter
+from .analysis.concept_model import ConceptModel
+from .indexing.bulk_writer import BulkWriter
+from .indexing.field import KoreanText
+from .indexing.packed_positions import PackedPositions as PackedPositions  # Indexes name it.
+from .indexing.rebuild import rebuild
 from .learning.learn import learn
-from .rebuilding import rebuild
-from .search.answers import KoreanSearch
+from .resources.korean_model import KoreanModel, space
+from .resources.user_dictionary import UserDictionary
+from .search.highlighting import KoreanHighlighter
 from .search.parser import KoreanParser
-from .suggest.keyboard import switch_keyboard
-from .user_dictionary import UserDictionary
+from .search.related import Concepts
+from .searchbox.answers import KoreanSearch
+from .searchbox.keyboard import switch_keyboard
+from .support.errors import DamagedIndexError, InputError, MissingExtraError, ModelMismatchError
 
 __all__ = [
     "BulkWriter",

@@ -15,9 +15,14 @@ from whoosh.fields import TEXT, Schema
 from whoosh.qparser import FuzzyTermPlugin
 from whoosh.query import And, NullQuery
 
-from . import InputError, KoreanAnalyzer, KoreanHighlighter, KoreanParser, KoreanSearch, KoreanText
-from .chain import KoreanChain
+from .analysis.chain import KoreanChain
+from .analysis.components import KoreanAnalyzer
+from .indexing.field import KoreanText
+from .search.highlighting import KoreanHighlighter
+from .search.parser import KoreanParser
 from .search.restrictions import HIDDEN, Restrictions
+from .searchbox.answers import KoreanSearch
+from .support.errors import InputError
 
 _STRUCTURE = re.compile(rf"{HIDDEN}+|[()]|\b(?:AND|OR)\b")
 _SYNTAX = re.compile(rf"{_STRUCTURE.pattern}|[*']|[~^][\d./]*")

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from whoosh_ko.korean.lattice import PATTERNS
-from whoosh_ko.korean.network import LETTERS_BEFORE, ngram_rows, pair_rows
-from whoosh_ko.korean.spacing import PAIR_SCORE_UNIT
+from whoosh_ko.korean.spacing.lattice import PATTERNS
+from whoosh_ko.korean.spacing.network import LETTERS_BEFORE, ngram_rows, pair_rows
+from whoosh_ko.korean.spacing.spacer import PAIR_SCORE_UNIT
 
 from .examples import Letters
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from whoosh_ko.korean import tags
+from whoosh_ko.korean.text import tags
 
 from .labels import LabelledLine
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whoosh_ko.korean import scripts, tags
+from whoosh_ko.korean.text import scripts, tags
 
 from .labels import UNKNOWN_TAG, LabelledLine
 

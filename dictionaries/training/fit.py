@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import numba
 import numpy as np
 
-from whoosh_ko.korean import scripts, tags
-from whoosh_ko.korean.network import (
+from whoosh_ko.korean.spacing.network import (
     NGRAM_SIZES,
     SPACE_PATTERNS,
     WINDOW,
@@ -17,6 +16,7 @@ from whoosh_ko.korean.network import (
     space_patterns,
     windows,
 )
+from whoosh_ko.korean.text import scripts, tags
 
 from .bigrams import gap_log_odds
 from .examples import SPACING_UNKNOWN, Sampler

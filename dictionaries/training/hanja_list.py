@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from whoosh_ko.korean.hanja import initial_sound
+from whoosh_ko.korean.lexicon.hanja import initial_sound
 
 from .mecab_dictionary import Entry
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 
-from whoosh_ko.korean import tags
+from whoosh_ko.korean.text import tags
 
 from .labels import LabelledLine
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from whoosh_ko.korean import tags
+from whoosh_ko.korean.text import tags
 
 from .teacher import Morpheme, read_morphemes
 

@@ -10,8 +10,8 @@ import daachorse
 import marisa_trie
 import numpy as np
 
-from whoosh_ko.korean.network import Network
-from whoosh_ko.korean.nouns import Noun
+from whoosh_ko.korean.lexicon.nouns import Noun
+from whoosh_ko.korean.spacing.network import Network
 
 
 def write_network(folder: Path, network: Network, pair_scores: np.ndarray) -> None:

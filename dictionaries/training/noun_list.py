@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations, pairwise
 
-from whoosh_ko.korean.nouns import COMMON_LEVEL, SHORTEST_PART, Noun, cover_with_nouns, ends_in_suffix
+from whoosh_ko.korean.lexicon.nouns import COMMON_LEVEL, SHORTEST_PART, Noun, cover_with_nouns, ends_in_suffix
 
 from .counts import NounCounts
 from .mecab_dictionary import Entry

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from whoosh_ko.korean import tags
+from whoosh_ko.korean.text import tags
 
 from .examples import Letters
 

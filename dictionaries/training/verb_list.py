@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import log
 
-from whoosh_ko.korean import tags
-from whoosh_ko.korean.verbs import CUE_WEIGHTS, CUES_PREFIX, FORM_END
+from whoosh_ko.korean.lexicon.verbs import CUE_WEIGHTS, CUES_PREFIX, FORM_END
+from whoosh_ko.korean.text import tags
 
 from .labels import LabelledLine, Verb
 from .mecab_dictionary import Entry

@@ -8,7 +8,7 @@ from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from whoosh_ko import InputError
-from whoosh_ko.search.answers import LONGEST_QUERY
+from whoosh_ko.searchbox.answers import LONGEST_QUERY
 
 from . import views
 from .hosts import LOOPBACK_NAMES, host_name

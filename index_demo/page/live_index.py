@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from whoosh_ko import DamagedIndexError, InputError, KoreanSearch, ModelMismatchError
-
-from ..store.folder import latest_commit, open_searcher
-from ..store.schema import BODY
+from whoosh_ko.store.folder import latest_commit, open_searcher
+from whoosh_ko.store.schema import BODY
 
 
 class Unavailable(Exception):

@@ -3,11 +3,10 @@
 from typing import Any
 
 from whoosh_ko import KoreanHighlighter, KoreanSearch
-from whoosh_ko.search.answers import Found
-
-from ..passages import paragraph_spans, part_at, part_count, part_start
-from ..searching import listed
-from ..store.schema import BODY, as_document, find_document
+from whoosh_ko.searchbox.answers import Found
+from whoosh_ko.store.hits import listed
+from whoosh_ko.store.passages import paragraph_spans, part_at, part_count, part_start
+from whoosh_ko.store.schema import BODY, as_document, find_document
 
 _SIMILAR = 5
 

@@ -1,1 +1,1 @@
-"""The optional concept layer. Only fitting needs SciPy and scikit-learn."""
+"""The mathematics of concepts. Only fitting needs SciPy and scikit-learn."""

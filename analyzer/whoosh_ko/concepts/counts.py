@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError
-from ..vocabulary import Vocabulary
+from ..support.errors import InputError
+from ..support.term_numbers import Vocabulary
 
 MOST_TERMS = 50_000
 FEWEST_TEXTS = 5

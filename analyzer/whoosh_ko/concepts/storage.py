@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..archive import read_archive, write_archive
+from ..support.archive import read_archive, write_archive
 from .space import ConceptSpace
 
 _KIND, _FORMAT = "concept model", 1

@@ -14,7 +14,7 @@ from whoosh.reading import IndexReader, SegmentReader
 from whoosh.writing import OPTIMIZE, IndexingError, SegmentWriter
 
 from .new_segment import file_name
-from .reading import has_blocks, read_weights
+from .segment_reader import has_blocks, read_weights
 
 
 class SegmentCommitter(SegmentWriter):

@@ -13,7 +13,7 @@ from whoosh.reading import SegmentReader
 
 from .new_segment import NewSegment
 from .posting_blocks import Inverted
-from .reading import read_postings, read_terms
+from .segment_reader import read_postings, read_terms
 
 LEFT_OUT = -1
 

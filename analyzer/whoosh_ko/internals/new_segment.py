@@ -13,7 +13,7 @@ from whoosh.filedb.filestore import FileStorage
 from whoosh.writing import SegmentWriter
 
 from .posting_blocks import Inverted, write_postings
-from .reading import length_bytes
+from .segment_reader import length_bytes
 from .term_table import TermTable
 
 # A field, a term, a document, a weight and an encoded value.

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from .letters import Letters, read_letters
-from .model import bundled_model
+from .loaded_model import bundled_model
+from .text.letters import Letters, read_letters
 
 _BLOCK = 4096
 _CUTS = [re.compile(f"(?s).*{end}").match for end in (r"\n\r?\n", r"[.!?]\s", r"\n", r"\s")]

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from .learned_words import Match
-from .model import Model
-from .nouns import SHORTEST_PART
-from .tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
-from .user_words import UserWords
-from .words import Words
+from .lexicon.learned_words import Match
+from .lexicon.nouns import SHORTEST_PART
+from .lexicon.user_words import UserWords
+from .loaded_model import Model
+from .text.tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
+from .text.words import Words
 
 _SPLITTABLE_TAGS = (NOUN, HANJA_NOUN)
 _NOUN_TAGS = (NOUN, HANJA_NOUN, USER_WORD)

@@ -1,11 +1,11 @@
 """Reduces words to their content."""
 
-from . import tags
-from .letters import Letters
-from .model import Model
-from .numbers import LONGEST_AMOUNT, read_amount
-from .verbs import MOST_CUES
-from .words import Words, written_words
+from .lexicon.verbs import MOST_CUES
+from .loaded_model import Model
+from .text import tags
+from .text.letters import Letters
+from .text.numbers import LONGEST_AMOUNT, read_amount
+from .text.words import Words, written_words
 
 # None of these is also a noun that someone would look for, as 수, 등 and 이 are.
 STOP_WORDS = frozenset(["것", "거", "그", "및", "또", "또는", "그리고", "그러나", "있다", "하다", "되다"])

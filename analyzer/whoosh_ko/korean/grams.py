@@ -7,10 +7,10 @@ with it. A word of one syllable gets a gram of its own.
 import numpy as np
 
 from .blocks import read_blocks
-from .letters import Letters
-from .scripts import HANGUL
-from .tags import NOUN
-from .words import Words
+from .text.letters import Letters
+from .text.scripts import HANGUL
+from .text.tags import NOUN
+from .text.words import Words
 
 STARTS_WORD, ENDS_WORD = 1, 2
 LETTER_STEP = 4

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from . import tags
-from .model import Model
-from .normalize import normalize
-from .nouns import COMMON_LEVEL
-from .verbs import MOST_CUES
-from .words import Words
+from .lexicon.nouns import COMMON_LEVEL
+from .lexicon.verbs import MOST_CUES
+from .loaded_model import Model
+from .text import tags
+from .text.normalize import normalize
+from .text.words import Words
 
 # A lemma that context leaves this close to the best, in log odds, is searched for too.
 _CLOSE_LEMMA = 2.5

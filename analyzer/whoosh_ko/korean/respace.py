@@ -7,11 +7,11 @@ from math import inf
 
 import numpy as np
 
-from . import scripts
 from .blocks import read_blocks
-from .letters import read_letters
-from .model import bundled_model
-from .spacing import Spacer
+from .loaded_model import bundled_model
+from .spacing.spacer import Spacer
+from .text import scripts
+from .text.letters import read_letters
 
 _QUOTED = re.compile(r"""(?<![A-Za-z])(['"])(.{1,200}?)\1(?![A-Za-z])""")
 _CURLY = {"'": "‘{}’", '"': "“{}”"}

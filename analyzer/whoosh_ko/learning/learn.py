@@ -11,12 +11,10 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from ..durable import write_whole
-from ..errors import InputError
 from ..korean import respace
 from ..korean.blocks import SEPARATOR, block_spans, packs
-from ..korean.model import Model
-from ..korean_model import (
+from ..korean.loaded_model import Model
+from ..resources.korean_model import (
     SPACING_FILE,
     WORDS_FILE,
     KoreanModel,
@@ -27,8 +25,10 @@ from ..korean_model import (
     waiting_words_file,
     words_file,
 )
-from ..progress import Progress, ignore_progress
-from ..user_dictionary import UserDictionary
+from ..resources.user_dictionary import UserDictionary
+from ..support.atomic_write import write_whole
+from ..support.errors import InputError
+from ..support.progress import Progress, ignore_progress
 from .mining import NewWord, borne_out, mine
 from .spacing import NOTHING, ROUNDS, LearnedSpacing, learn_spacing
 from .word_counts import count_words

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ..korean import tags
-from ..korean.jamo import final_of
-from ..korean.letters import read_letters
-from ..korean.model import Model
-from ..korean.nouns import COMMON_LEVEL
-from ..korean.words import written_words
+from ..korean.lexicon.nouns import COMMON_LEVEL
+from ..korean.loaded_model import Model
+from ..korean.text import tags
+from ..korean.text.jamo import final_of
+from ..korean.text.letters import read_letters
+from ..korean.text.words import written_words
 
 _MIEUM = 16
 _FUNCTION_TAGS = (tags.MODIFIER, tags.BOUND_NOUN, tags.NUMERAL)

@@ -7,10 +7,10 @@ from itertools import accumulate, pairwise
 from math import log
 from typing import NamedTuple
 
-from ..korean.model import Model
-from ..korean.nouns import COMMON_LEVEL, SHORTEST_PART, cover_with_nouns
-from ..korean.particles import CASES, tail_kind
-from ..korean.tags import NOUN
+from ..korean.lexicon.nouns import COMMON_LEVEL, SHORTEST_PART, cover_with_nouns
+from ..korean.loaded_model import Model
+from ..korean.text.particles import CASES, tail_kind
+from ..korean.text.tags import NOUN
 from .lookalikes import Piece, is_grammar, pieces_of
 from .word_counts import WordCounts
 

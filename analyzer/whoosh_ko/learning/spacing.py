@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..korean import spacing
-from ..korean.corrections import LARGEST_WEIGHT, WEIGHT_UNIT
+from ..korean.spacing import spacer as spacing
+from ..korean.spacing.corrections import LARGEST_WEIGHT, WEIGHT_UNIT
 from .spacing_em import Parameters, SpacingEM, expect
 from .spacing_text import LANE, read_spacing_text
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..korean import lattice, spacing
-from ..korean.corrections import GAPS_AN_NGRAM
-from ..korean.network import ngram_rows
+from ..korean.spacing import lattice
+from ..korean.spacing import spacer as spacing
+from ..korean.spacing.corrections import GAPS_AN_NGRAM
+from ..korean.spacing.network import ngram_rows
 from .spacing_text import LANE, SpacingText
 
 _LANES_AT_A_TIME = 1024

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..korean import tags
 from ..korean.blocks import read_blocks
-from ..korean.letters import Context, Letters
-from ..korean.network import LETTERS_BEFORE
-from ..korean.scripts import HANGUL
-from ..korean.spacing import INSERTABLE, LINE_BREAK, PAIR_SCORE_UNIT, Spacer, gap_kinds, writer_likelihoods
+from ..korean.spacing.network import LETTERS_BEFORE
+from ..korean.spacing.spacer import INSERTABLE, LINE_BREAK, PAIR_SCORE_UNIT, Spacer, gap_kinds, writer_likelihoods
+from ..korean.text import tags
+from ..korean.text.letters import Context, Letters
+from ..korean.text.scripts import HANGUL
 
 # The lattice is cut into lanes of this many gaps, which are solved side by side.
 LANE = 256

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..korean import scripts
 from ..korean.blocks import read_blocks
 from ..korean.content_words import content_words
-from ..korean.model import Model
-from ..korean.tags import NOUN
+from ..korean.loaded_model import Model
+from ..korean.text import scripts
+from ..korean.text.tags import NOUN
 
 # Hangul after a number, a Latin word or a closing mark is a counter or a particle.
 _SPACED_WORDS = re.compile(r"(?<![\w)\]>’”」』》〉%'\"])[가-힣]{2,20}(?![가-힣])").findall

@@ -1,1 +1,1 @@
-"""Parsing and running queries."""
+"""What matches a query, and in what order."""

@@ -8,8 +8,8 @@ import numpy as np
 from whoosh.searching import Hit
 
 from .patterns import is_pattern, literal_pieces
-from .postings import PLACE_BITS, SegmentPostings
 from .queries import written_syllables
+from .term_scores import PLACE_BITS, SegmentPostings
 
 Span = tuple[int, int]
 # About this much is analysed at a time, which takes some hundredths of a second.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from whoosh.matching import Matcher, ReadTooFar
 
-from .postings import Scored
+from .term_scores import Scored
 
 FieldTerm = tuple[str, bytes]
 

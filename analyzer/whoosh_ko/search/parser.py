@@ -10,13 +10,13 @@ from whoosh.qparser import QueryParser, plugins, syntax
 from whoosh.query import NullQuery, Query
 from whoosh.query.qcore import error_query
 
-from ..chain import KoreanChain
-from ..errors import InputError
-from ..fields import KoreanText
+from ..analysis.chain import KoreanChain
+from ..indexing.field import KoreanText
 from ..korean.grams import FIRST_WORD_TERM
+from ..support.errors import InputError
 from . import syntax as korean
 from .queries import KoreanQuery
-from .reading import Field, Reader
+from .query_builder import Field, Reader
 
 LONGEST_QUERY = 10_000
 DEEPEST_NESTING = 50

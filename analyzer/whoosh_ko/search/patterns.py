@@ -11,8 +11,8 @@ import numpy as np
 from whoosh.query import Prefix, Query, TermRange, Wildcard
 from whoosh.reading import IndexReader, SegmentReader
 
-from ..fields import KoreanText
-from ..internals.reading import TermList, has_blocks, read_terms
+from ..indexing.field import KoreanText
+from ..internals.segment_reader import TermList, has_blocks, read_terms
 from ..korean.grams import FIRST_WORD_TERM
 
 PATTERN_TYPES = (Prefix, Wildcard, TermRange)

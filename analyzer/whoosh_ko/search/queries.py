@@ -9,13 +9,13 @@ from whoosh.query import And, AndNot, Not, Or, Query, Term
 from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
-from ..concepts.column import Places
+from ..indexing.concept_column import Places
 from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
-from ..korean.words import Words
-from .evaluation import Evaluable, Evaluation
+from ..korean.text.words import Words
+from .executor import Evaluable, Evaluation
 from .matcher import ArrayMatcher, FieldTerm
 from .patterns import expanded_terms, is_pattern
-from .postings import NOTHING, Scored, documents_of, followers
+from .term_scores import NOTHING, Scored, documents_of, followers
 
 # What a mean cosine of 1 with the query's words adds to a score, and how many of a segment's best matches are compared.
 _CONCEPT_WEIGHT = 10.0

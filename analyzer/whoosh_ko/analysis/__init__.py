@@ -1,0 +1,1 @@
+"""How Whoosh gets a text's terms."""

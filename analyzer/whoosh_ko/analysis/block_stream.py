@@ -1,0 +1,94 @@
+"""The token stream that our components pass along: blocks of columns, made into tokens only at the end."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from whoosh.analysis import Token
+
+from ..korean.text.letters import Letters
+from ..korean.text.words import Term, Words, written_words
+
+Block = Letters | Words
+
+
+def as_letters(block: Block) -> Letters:
+    return block.letters if isinstance(block, Words) else block
+
+
+def as_words(block: Block) -> Words:
+    return block if isinstance(block, Words) else written_words(block)
+
+
+class FastToken(Token):
+    """Setting a slot is four times faster than setting an attribute of Whoosh's token."""
+
+    __slots__ = ("boost", "endchar", "pos", "startchar", "stopped", "text")
+
+    def __init__(
+        self,
+        positions: bool = False,
+        chars: bool = False,
+        removestops: bool = True,
+        mode: str = "",
+        **others: Any,
+    ) -> None:
+        self.__dict__.update(others, positions=positions, chars=chars, removestops=removestops, mode=mode)
+        self.boost, self.stopped = 1.0, False
+
+    def copy(self) -> Token:
+        return Token(**self.__dict__ | {name: getattr(self, name) for name in self.__slots__})
+
+    def __repr__(self) -> str:
+        return repr(self.copy())
+
+
+class BlockStream:
+    """An iterator of Whoosh tokens to stock components, and a source of blocks to ours."""
+
+    def __init__(self, blocks: Iterable[Block], token: Token, first_position: int) -> None:
+        self.blocks = blocks
+        self.token = token
+        self._first_position = first_position
+        self._tokens: Iterator[Token] | None = None
+
+    @property
+    def is_unread(self) -> bool:
+        return self._tokens is None
+
+    def __iter__(self) -> Iterator[Token]:
+        if self._tokens is None:
+            tokens = _as_tokens(self.blocks, self.token, self._first_position)
+            self._tokens = _with_originals(tokens) if getattr(self.token, "keeporiginal", False) else tokens
+        return self._tokens
+
+    def __next__(self) -> Token:
+        return next(iter(self))
+
+
+def _as_tokens(blocks: Iterable[Block], token: Token, first_position: int) -> Iterator[Token]:
+    for words in map(as_words, blocks):
+        starts, ends = words.letters.starts.data, words.letters.ends.data
+        terms = _terms(words, token)
+        for first, minus_after, word, token.text in terms:
+            token.pos = first_position + word
+            token.startchar = starts[first]
+            token.endchar = ends[~minus_after]
+            token.boost = 1.0
+            token.stopped = False
+            yield token
+        first_position += len(words.terms)
+
+
+def _terms(words: Words, token: Token) -> Iterable[Term]:
+    """By ascending start, and the longest first: any other order splits highlights."""
+    stacked = words.stacked
+    if token.mode == "query":
+        # The stock parser requires every token, and reads a phrase (`chars`) as a token a position.
+        stacked = [] if token.chars else words.required
+    return words.terms_with(stacked)
+
+
+def _with_originals(tokens: Iterable[Token]) -> Iterator[Token]:
+    for token in tokens:
+        token.original = token.source[token.startchar - token.source_start : token.endchar - token.source_start]
+        yield token

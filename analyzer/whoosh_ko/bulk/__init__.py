@@ -1,1 +1,0 @@
-"""Fast indexing into standard Whoosh segments."""

@@ -1,0 +1,132 @@
+"""The writer for many documents."""
+
+import pickle
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
+from os import PathLike, cpu_count
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from whoosh.index import Index
+from whoosh.writing import IndexingError
+
+from ..internals.committing import SegmentCommitter
+from ..support.processes import local_pool
+from .parallel import ParallelSeries
+from .segment_builder import SegmentSeries, SegmentSettings
+
+
+class BulkWriter(SegmentCommitter):
+    """A Whoosh writer that analyses in batches and writes standard segments several times faster.
+
+    `limitmb` bounds the memory of each process. `jobs` builds that many segments at a time, on `executor` if
+    one is given and in new processes if not. After any failure the writer is closed and nothing is committed.
+    """
+
+    def __init__(
+        self,
+        ix: Index,
+        *,
+        limitmb: float = 256,
+        jobs: int | None = None,
+        executor: Executor | None = None,
+        timeout: float = 0.0,
+        delay: float = 0.1,
+        temp_dir: str | PathLike[str] | None = None,
+    ) -> None:
+        if limitmb <= 0 or (jobs is not None and jobs < 1):
+            raise ValueError("`limitmb` and `jobs` must be positive")
+        super().__init__(ix, limitmb=limitmb, timeout=timeout, delay=delay)
+        self._memory_limit = int(limitmb * (1 << 20))
+        self._executor, self.temp_dir = executor, temp_dir
+        self._jobs = jobs or (executor and cpu_count()) or 1
+        self._series: SegmentSeries | ParallelSeries | None = None
+        self._resources = ExitStack()
+        self._count = 0
+        self._open_groups = 0
+        self._group: list[bytes] = []
+
+    def add_document(self, **fields: Any) -> None:
+        self.check_document(fields)
+        with self._cancelling_on_failure():
+            self._group.append(pickle.dumps(fields))
+        self._count += 1
+        if not self._open_groups:
+            self._hand_over_group()
+
+    def start_group(self) -> None:
+        """The documents up to `end_group` stay together in one segment, as nested queries need."""
+        self._open_groups += 1
+
+    def end_group(self) -> None:
+        if not self._open_groups:
+            raise IndexingError("end_group has no start_group before it")
+        self._open_groups -= 1
+        if not self._open_groups:
+            self._hand_over_group()
+
+    def flush(self) -> None:
+        """Builds the segments of the documents so far. Nothing is committed yet."""
+        self._hand_over_group()
+        with self._cancelling_on_failure():
+            if self._series:
+                self._series.finish()
+
+    def update_document(self, **fields: Any) -> None:
+        """As in Whoosh, this replaces committed documents, not those added through this writer."""
+        self.check_document(fields)
+        with self._cancelling_on_failure():
+            for name, value in fields.items():
+                if name in self.schema and self.schema[name].unique and value is not None:
+                    self.delete_by_term(name, value)
+        self.add_document(**fields)
+
+    def doc_count(self) -> int:
+        return self._count
+
+    def commit(self, mergetype: Any = None, optimize: bool | None = None, merge: bool | None = None) -> None:
+        self.check_open()
+        self.flush()
+        with self._cancelling_on_failure():
+            self._resources.close()
+            self.commit_segments(mergetype, optimize, merge)
+
+    def cancel(self) -> None:
+        if not self.is_closed:
+            try:
+                self._resources.close()
+            finally:
+                self.discard()
+
+    def _hand_over_group(self) -> None:
+        if self._group:
+            group, self._group = self._group, []
+            with self._cancelling_on_failure():
+                self._series = self._series or self._start_series()
+                self._series.add(group)
+
+    def _start_series(self) -> SegmentSeries | ParallelSeries:
+        settings = SegmentSettings(self.schema, self.indexname, self._memory_limit, self.temp_dir)
+        series: SegmentSeries | ParallelSeries
+        if self._executor:
+            # Its workers may be on other machines.
+            series = ParallelSeries(settings._replace(temp_dir=None), self.adopt, self._executor, self._jobs)
+        elif self._jobs > 1:
+            # This folder goes even if the workers are interrupted.
+            folder = TemporaryDirectory(prefix="whoosh-ko-", dir=self.temp_dir, ignore_cleanup_errors=True)
+            settings = settings._replace(temp_dir=self._resources.enter_context(folder))
+            pool = self._resources.enter_context(local_pool(self._jobs, folder.name))
+            series = ParallelSeries(settings, self.adopt, pool, self._jobs)
+        else:
+            series = SegmentSeries(settings, self.adopt)
+        self._resources.callback(series.close)
+        return series
+
+    @contextmanager
+    def _cancelling_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.cancel()
+            raise

@@ -1,0 +1,119 @@
+"""The field type that ranks Korean best."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from whoosh.analysis import Token
+from whoosh.analysis.analyzers import Analyzer
+from whoosh.columns import Column
+from whoosh.fields import TEXT
+from whoosh.formats import Characters, Format, Positions
+
+from ..analysis.chain import KoreanChain
+from ..analysis.components import KoreanAnalyzer
+from ..analysis.concept_model import ConceptModel
+from ..korean.grams import FIRST_WORD_TERM, LETTER_STEP, find_grams, gram_terms
+from ..korean.text.words import Words
+from ..resources.korean_model import ModelSource
+from ..resources.user_dictionary import UserDictionarySource
+from ..support.public import public
+from .concept_column import column_type, place_of
+from .packed_positions import PackedPositions
+
+# A term, how much it adds to the field's length, its weight and its encoded positions.
+Posting = tuple[bytes, int, float, bytes]
+_FIRST_WORD = FIRST_WORD_TERM.encode()
+
+
+class _Unreadable(bytes):
+    """A gram or concept term on its way out of `index`, which Whoosh's `key_terms` calls too."""
+
+
+@public
+class KoreanText(TEXT):
+    """`TEXT` with Korean analysis and syllable bigrams, which `KoreanParser` uses. It takes `TEXT`'s options."""
+
+    format: Format
+    column_type: Column | None
+
+    def __init__(
+        self,
+        analyzer: Analyzer | None = None,
+        *options: Any,
+        user_dictionary: UserDictionarySource | None = None,
+        model: ModelSource | None = None,
+        **named_options: Any,
+    ) -> None:
+        if analyzer is None:
+            analyzer = KoreanAnalyzer(user_dictionary=user_dictionary, model=model)
+        elif user_dictionary is not None or model is not None:
+            raise TypeError("give `user_dictionary` and `model` to the analyzer, or give no analyzer")
+        elif KoreanChain.of(analyzer) is None:
+            raise TypeError("KoreanText needs an analyzer that starts with KoreanTokenizer()")
+        super().__init__(analyzer, *options, **named_options)
+        if self.concepts:
+            if self.column_type:
+                raise TypeError("a KoreanText field cannot both have concepts and be sortable")
+            self.column_type = column_type(self.concepts.space)
+        # Whoosh reuses the last posting's value in a spelling field, and reads four bytes of it.
+        if type(self.format) is Positions and not self.separate_spelling():
+            self.format = PackedPositions(field_boost=self.format.field_boost)
+
+    @property
+    def concepts(self) -> ConceptModel | None:
+        return KoreanChain(self.analyzer).concepts
+
+    def to_column_value(self, value: Any) -> Any:
+        chain = KoreanChain(self.analyzer)
+        if not chain.concepts:
+            return super().to_column_value(value)
+        terms = next(chain.term_lists([value])) if isinstance(value, str) else value
+        return place_of(chain.concepts.space, terms if isinstance(terms, list | tuple) else ())[0]
+
+    def from_column_value(self, value: Any) -> Any:
+        # Whoosh offers the column in place of a value that is not stored, but a vector is no text.
+        return None if self.concepts else super().from_column_value(value)
+
+    def from_bytes(self, term: bytes) -> str:
+        # No index has the empty term, so it never becomes a key term.
+        return "" if isinstance(term, _Unreadable) else super().from_bytes(term)
+
+    def index(self, value: Any, **options: Any) -> Iterator[Posting]:
+        if not isinstance(value, str):
+            yield from super().index(value, **options)
+            return
+        chain = KoreanChain(self.analyzer)
+        grams: dict[bytes, list[int]] = defaultdict(list)
+        word_count = letter_count = 0
+
+        def note(words: Words) -> Words:
+            nonlocal word_count, letter_count
+            codes, positions = find_grams(words)
+            for term, position in zip(
+                gram_terms(codes), (positions + letter_count * LETTER_STEP).tolist(), strict=True
+            ):
+                grams[term].append(position)
+            word_count += len(words.terms)
+            letter_count += len(words.sounds)
+            return words
+
+        def analyse(text: str, **options: Any) -> Iterator[Token]:
+            return chain.tokens(text, note, **options)
+
+        terms = self.format.word_values(value, analyse, **{"mode": "index", **options})
+        postings = [(term.encode(), weight, encoded) for term, _, weight, encoded in terms]
+        boost = self.format.field_boost
+        postings += [(term, len(places) * boost, self._encode(places)) for term, places in grams.items()]
+        # Whoosh adds these up to the length. Stacked terms are not in it, and Whoosh cannot score a length of 0.
+        length = max(word_count, 1)
+        for term, weight, encoded in postings:
+            yield term if term >= _FIRST_WORD else _Unreadable(term), length, weight, encoded
+            length = 0
+
+    def _encode(self, positions: list[int]) -> bytes:
+        if isinstance(self.format, Characters):
+            return self.format.encode([(position, 0, 0) for position in positions])
+        if isinstance(self.format, Positions):
+            return self.format.encode(positions)
+        return len(positions).to_bytes(4, "big")

@@ -1,0 +1,174 @@
+"""Analyses many `KoreanText` values at once, and inverts their terms with one sort.
+
+Each occurrence of a term is one 64-bit key: the term above, and below it an address, which is the
+occurrence's position plus the address at which its document begins.
+"""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from whoosh.fields import FieldType
+
+from ..analysis.chain import KoreanChain, share_terms
+from ..internals.posting_blocks import CHUNK, Inverted
+from ..korean.blocks import SEPARATOR, pack_edges, packs
+from ..korean.grams import LETTER_STEP, find_grams, gram_terms
+from ..korean.text.words import Words
+from ..support.term_numbers import Vocabulary
+from .concept_column import place_of
+from .field import KoreanText
+from .field_inverter import run_starts
+from .packed_positions import PackedPositions
+
+_ADDRESS_BITS = 35
+_ADDRESS_MASK = (1 << _ADDRESS_BITS) - 1
+_COMMON_POSITIONS = 1 << 14
+
+
+def is_batchable(field: FieldType) -> bool:
+    return (
+        type(field) is KoreanText and type(field.format) is PackedPositions and KoreanChain(field.analyzer).is_all_ours
+    )
+
+
+class Analysed(NamedTuple):
+    length: int
+    column_value: bytes = b""
+
+
+class KoreanPostings:
+    def __init__(self, field: KoreanText) -> None:
+        self._field = field
+        self._chain = KoreanChain(field.analyzer)
+        self._vocabulary = Vocabulary()
+        self._grams, self._words = array("q"), array("q")
+        self._first_addresses, self._documents, self._boosts = array("q"), array("I"), array("d")
+        self._next_address = 0
+
+    @property
+    def memory(self) -> int:
+        return self._vocabulary.memory + 9 * (len(self._grams) + len(self._words)) + 20 * len(self._documents)
+
+    def analyse(self, values: Sequence[Any]) -> list[Analysed]:
+        """Takes the values of the next documents. `add` must follow for each."""
+        analysed = []
+        for pack in packs(values):
+            analysed += self._analyse_texts(pack) if isinstance(pack[0], str) else [self._take_terms(pack[0])]
+        return analysed
+
+    def add(self, term: bytes, document: int, weight: float, value: bytes) -> None:
+        """Learns an analysed value's document and boost, from the one posting that stands for it."""
+        self._documents.append(document)
+        self._boosts.append(weight)
+
+    def _analyse_texts(self, texts: list[str]) -> list[Analysed]:
+        # Several texts always fit one block.
+        edges = pack_edges(texts)
+        term_lists: list[list[str]] = [[] for _ in texts]
+        first_addresses = np.full(len(texts), self._next_address)
+        lengths = np.zeros(len(texts), np.int64)
+        has_terms = np.zeros(len(texts), bool)
+        for words in self._chain.blocks(SEPARATOR.join(texts)):
+            first_letters = words.letters.starts.searchsorted(edges)
+            first_addresses[1:] = self._next_address + first_letters[1:] * LETTER_STEP
+            first_words = np.searchsorted(words.firsts, first_letters)
+            counts = np.diff(first_words, append=len(words.terms))
+            self._add_words(
+                words, np.arange(len(words.terms)) + (first_addresses + lengths - first_words).repeat(counts)
+            )
+            lengths += counts
+            codes, positions = find_grams(words)
+            _append(self._grams, codes, positions + self._next_address)
+            has_terms[first_letters.searchsorted(positions // LETTER_STEP) - 1] = True
+            self._next_address += len(words.sounds) * LETTER_STEP
+            if self._chain.concepts:
+                share_terms(words, edges, term_lists)
+        self._first_addresses.extend(first_addresses.tolist())
+        values = self._add_concepts(term_lists, first_addresses + lengths - 1)
+        return [*map(Analysed, np.maximum(lengths, has_terms).tolist(), values)]
+
+    def _add_concepts(self, term_lists: list[list[str]], last_addresses: np.ndarray) -> Sequence[bytes]:
+        if not self._chain.concepts:
+            return [b""] * len(term_lists)
+        space = self._chain.concepts.space
+        values, concepts = zip(*(place_of(space, terms) for terms in term_lists), strict=True)
+        self._add_terms([term for own in concepts for term in own], last_addresses.repeat([*map(len, concepts)]))
+        return values
+
+    def _add_words(self, words: Words, addresses: np.ndarray) -> None:
+        terms = words.terms
+        if words.stacked:
+            _, _, stacked_on, stacked_terms = zip(*words.stacked, strict=True)
+            terms, addresses = (
+                [*terms, *stacked_terms],
+                np.concatenate([addresses, addresses.take(stacked_on)]),
+            )
+        self._add_terms(terms, addresses)
+
+    def _take_terms(self, terms: Any) -> Analysed:
+        """A list of terms goes past the analyzer, as in Whoosh."""
+        if not isinstance(terms, list | tuple) or not all(isinstance(term, str) for term in terms):
+            raise ValueError(f"{terms!r} is neither text nor a list of terms")
+        self._first_addresses.append(self._next_address)
+        self._add_terms(terms, np.arange(len(terms)) + self._next_address)
+        self._next_address += len(terms)
+        return Analysed(len(terms), self._field.to_column_value(terms) if self._chain.concepts else b"")
+
+    def _add_terms(self, terms: Sequence[str], addresses: np.ndarray) -> None:
+        _append(
+            self._words,
+            np.fromiter(map(self._vocabulary.__getitem__, terms), np.int64, len(terms)),
+            addresses,
+        )
+
+    def inverted(self) -> Iterator[Inverted]:
+        encode = self._field.format.encode
+        first_addresses = np.asarray(self._first_addresses)
+        documents, boosts = np.asarray(self._documents), np.asarray(self._boosts)
+        largest = min(self._next_address + 1, _COMMON_POSITIONS)
+        encoded_alone = np.array([encode([position]) for position in range(largest)], object)
+        for terms, keys, are_grams in self._sorted_chunks():
+            addresses = keys & _ADDRESS_MASK
+            owners = first_addresses.searchsorted(addresses, "right") - 1
+            positions = addresses - first_addresses.take(owners)
+            starts = run_starts(keys - positions)
+            frequencies = np.diff(starts, append=len(keys))
+            owners, first_positions = owners.take(starts), positions.take(starts)
+            values = encoded_alone.take(first_positions, mode="clip")
+            others = np.flatnonzero((frequencies > 1) | (first_positions >= largest))
+            listed = positions.tolist()
+            spans = zip(starts[others].tolist(), (starts + frequencies)[others].tolist(), strict=True)
+            values[others] = np.array([encode(listed[start:end]) for start, end in spans], object)
+            counts = np.diff(run_starts(keys.take(starts) >> _ADDRESS_BITS), append=len(starts))
+            weights = frequencies * self._field.format.field_boost * boosts.take(owners)
+            yield Inverted(
+                terms, counts, documents.take(owners), weights.astype(np.float32), values.tolist(), are_grams
+            )
+
+    def _sorted_chunks(self) -> Iterator[tuple[list[bytes], np.ndarray, bool]]:
+        for codes, keys in _chunks(np.asarray(self._grams)):
+            yield gram_terms(codes), keys, True
+        terms, ranks = self._vocabulary.in_order()
+        words = np.asarray(self._words)
+        for start in range(0, len(words), CHUNK):
+            keys = words[start : start + CHUNK]
+            keys[:] = ranks.take(keys >> _ADDRESS_BITS) << _ADDRESS_BITS | keys & _ADDRESS_MASK
+        for codes, keys in _chunks(words):
+            yield [term.encode() for term in terms[codes[0] : codes[-1] + 1]], keys, False
+
+
+def _append(keys: "array[int]", terms: np.ndarray, addresses: np.ndarray) -> None:
+    keys.frombytes((terms.astype(np.int64) << _ADDRESS_BITS | addresses).tobytes())
+
+
+def _chunks(keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Sorts in place, and gives the keys of some whole terms at a time, with those terms."""
+    keys.sort()
+    start = 0
+    while start < len(keys):
+        end = int(keys.searchsorted(keys[min(start + CHUNK, len(keys)) - 1] | _ADDRESS_MASK, "right"))
+        terms = keys[start:end] >> _ADDRESS_BITS
+        yield terms.take(run_starts(terms)), keys[start:end]
+        start = end

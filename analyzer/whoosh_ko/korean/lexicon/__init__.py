@@ -1,0 +1,1 @@
+"""The word lists, and how their entries apply to a text."""

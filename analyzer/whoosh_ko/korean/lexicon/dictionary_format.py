@@ -1,0 +1,77 @@
+"""Parses the lines of a user dictionary: words, Nori's compounds and Solr's synonyms."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..text.normalize import normalize
+
+LONGEST_ENTRY = 64
+MOST_SYNONYMS = 100
+_COMMENT = re.compile(r"(?<![A-Za-z\\])#.*")
+# The comma of 1,000 separates nothing.
+_SEPARATOR = re.compile(r"(?<!\\)(?:,(?!\d{3}(?!\d))|(?<!\d),)")
+
+
+class Entry(NamedTuple):
+    # Its parts, or itself to stay whole. Empty if it is only a synonym, which the model's parts still find.
+    parts: tuple[str, ...] = ()
+    equals: tuple[str, ...] = ()
+    becomes: tuple[str, ...] = ()
+
+
+class BadLine(ValueError):
+    pass
+
+
+def parse_entries(lines: Iterable[str]) -> dict[str, Entry]:
+    """Keyed by the normalised word without its spaces."""
+    entries: dict[str, Entry] = {}
+    for number, line in enumerate(lines, 1):
+        try:
+            for word, new in _parse_line(normalize(_COMMENT.sub("", line))[0].strip()):
+                if old := entries.get(word):
+                    synonyms = ((*dict.fromkeys(a + b),) for a, b in zip(old[1:], new[1:], strict=True))
+                    new = Entry(new.parts or old.parts, *synonyms)
+                entries[word] = new
+        except BadLine as error:
+            raise BadLine(f"line {number}: {error}") from None
+    return entries
+
+
+def _parse_line(line: str) -> list[tuple[str, Entry]]:
+    if "=>" in line:
+        if line.count("=>") > 1:
+            raise BadLine("a line takes only one `=>`")
+        sources, targets = map(_synonyms, line.split("=>"))
+        return [(word, Entry(becomes=targets)) for word in sources] + [(word, Entry()) for word in targets]
+    # A spreadsheet pads its shorter rows with commas.
+    line = line.rstrip(", \t")
+    if "," in line and _SEPARATOR.search(line):
+        words = _synonyms(line)
+        return [(word, Entry(equals=words)) for word in words]
+    return [_word_or_compound(*map(_word, line.split()))] if line else []
+
+
+def _word_or_compound(word: str, *parts: str) -> tuple[str, Entry]:
+    if "".join(parts) == word or not parts:
+        return word, Entry(parts or (word,))
+    if len(parts) == 1 and not word.startswith(parts[0]) and not word.endswith(parts[0]):
+        return _word_or_compound(_word(word + parts[0]))
+    raise BadLine(f"the parts `{' '.join(parts)}` do not spell `{word}`; write a word to keep whole without spaces")
+
+
+def _synonyms(text: str) -> tuple[str, ...]:
+    words = (*dict.fromkeys(map(_word, _SEPARATOR.split(text.rstrip(", \t")))),)
+    if len(words) > MOST_SYNONYMS:
+        raise BadLine(f"more than {MOST_SYNONYMS} synonyms")
+    return words
+
+
+def _word(text: str) -> str:
+    word = "".join(text.split()).replace("\\,", ",").replace("\\#", "#")
+    if not any(map(str.isalnum, word)) or not word.isprintable():
+        raise BadLine(f"{word!r} is not a word" if word else "a word is missing beside `,` or `=>`")
+    if len(word) > LONGEST_ENTRY:
+        raise BadLine(f"a word is longer than {LONGEST_ENTRY} characters")
+    return word

@@ -1,0 +1,150 @@
+"""Lets a user dictionary's entries overrule the model's words."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+from typing import NamedTuple
+
+import ahocorasick
+
+from ..text import scripts, tags
+from ..text.words import Words
+from .dictionary_format import Entry
+from .nouns import COMMON_LEVEL, Nouns
+
+# What may follow a noun inside its word: particles, the copula and light verbs.
+IS_TAIL = re.compile(
+    "들?(?:[은는이가을를의에도만로와과랑나든야요]|으로|에서|에게|께서?|한테|부터|까지|처럼|보다|마다|조차|라도|밖에|하고){0,3}"
+    "|(?:이[다고며라란었에지면]|인데|입니|였|예요|라[고는]|[하했합해되됐됩])[가-힣]+|[인한할된될란]"
+).fullmatch
+
+
+class Extra(NamedTuple):
+    """A term to stack on the word that starts at or holds letter `first`."""
+
+    first: int
+    after: int
+    term: str
+
+
+class UserWords:
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self._automaton = ahocorasick.Automaton()
+        for word, entry in entries.items():
+            self._automaton.add_word(word, (word, entry))
+        self._automaton.make_automaton()
+
+    def apply(self, words: Words, nouns: Nouns) -> list[Extra]:
+        if not len(self._automaton):
+            return []
+        found = {
+            (last + 1 - len(word), word, entry)
+            for text in {words.letters.text, words.sounds}
+            for last, (word, entry) in self._automaton.iter(text)
+        }
+        return apply_matches(found, words, nouns, tags.USER_WORD)
+
+
+def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, nouns: Nouns, tag: int) -> list[Extra]:
+    """Takes each entry that the text spells, with its first letter. Plain words get `tag`."""
+    extras = []
+    for first, word, entry in sorted(_longest_matches(found, words, nouns), reverse=True):
+        after = first + len(word)
+        replaced = _clear(words, first, after)
+        parts = entry.becomes[:1] or entry.parts or (word,)
+        edges = [first, after] if len(parts) == 1 else [*accumulate(map(len, parts), initial=first)]
+        at = bisect_left(words.firsts, first)
+        words.terms[at:at], words.tags[at:at] = (
+            parts,
+            [tags.USER_WORD if entry.equals or entry.becomes else tag] * len(parts),
+        )
+        words.firsts[at:at], words.afters[at:at] = edges[:-1], edges[1:]
+        whole = entry.becomes or (word,)
+        extras += [Extra(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
+        if len(entry.becomes) > 1:
+            words.alternatives[first] = entry.becomes
+        if not entry.parts and not entry.becomes:
+            extras += [extra for extra in _with_parts(replaced, nouns) if extra.term != word]
+    return extras
+
+
+def _longest_matches(
+    found: Iterable[tuple[int, str, Entry]], words: Words, nouns: Nouns
+) -> Iterator[tuple[int, str, Entry]]:
+    taken = bytearray(len(words.sounds))
+    for first, word, entry in sorted(found, key=lambda match: (-len(match[1]), match[:2])):
+        after = first + len(word)
+        if not any(taken[first:after]) and _fits(words, first, after, nouns):
+            taken[first:after] = [True] * len(word)
+            yield first, word, entry
+
+
+def _fits(words: Words, first: int, after: int, nouns: Nouns) -> bool:
+    """An entry must not be cut out of other words, as 사과 would be from 인사 과장, or 자전 from 자전거."""
+    letters = words.letters
+    if _is_inside_foreign_word(words, first) or _is_inside_foreign_word(words, after):
+        return False
+    if not letters.spaces[first] and not letters.written_spaces[first]:
+        word = _word_at(words, first)
+        if word is None:
+            # It starts on a particle, like the 가방 in 아버지가 방에.
+            if letters.scripts[first - 1] == scripts.HANGUL and (after - first < 3 or letters.spaces[first + 1]):
+                return False
+        elif not _may_cut(words, word, first, after - first, nouns):
+            return False
+    word = _word_at(words, after)
+    if word is None or letters.spaces[after] or letters.written_spaces[after]:
+        return True
+    if words.firsts[word] > first and IS_TAIL(letters.text, after, words.afters[word]):
+        return not letters.written_spaces[words.firsts[word]] or words.tags[word] != tags.NOUN
+    return _may_cut(words, word, after, after - first, nouns)
+
+
+def _is_inside_foreign_word(words: Words, gap: int) -> bool:
+    before, script = words.letters.scripts[gap - 1 : gap + 1]
+    return bool(before == script and script in (scripts.LETTER, scripts.DIGIT) and not words.letters.spaces[gap])
+
+
+def _word_at(words: Words, letter: int) -> int | None:
+    word = bisect_right(words.firsts, letter) - 1
+    return word if word >= 0 and letter < words.afters[word] else None
+
+
+def _may_cut(words: Words, word: int, gap: int, entry_length: int, nouns: Nouns) -> bool:
+    cut, term = gap - words.firsts[word], words.terms[word]
+    if cut == 0 or words.tags[word] in (tags.NUMBER, tags.FOREIGN):
+        return True
+    if words.tags[word] not in (tags.NOUN, tags.HANJA_NOUN):
+        return entry_length > 2
+    if cut in nouns.describe(term).cuts:
+        return True
+    level = nouns.level(term)
+    return entry_length > 1 and level < (COMMON_LEVEL if entry_length > 2 else 0)
+
+
+def _clear(words: Words, first: int, after: int) -> list[Extra]:
+    """Removes the words in a span and returns them. What sticks out of it stays, unless it is a particle."""
+    low, high = bisect_right(words.afters, first), bisect_left(words.firsts, after)
+    overlapping = [
+        Extra(*word) for word in zip(words.firsts[low:high], words.afters[low:high], words.terms[low:high], strict=True)
+    ]
+    text, rests = words.sounds, []
+    if overlapping and overlapping[0].first < first:
+        rests.append((overlapping[0].first, first))
+    if overlapping and overlapping[-1].after > after and not IS_TAIL(text, after, overlapping[-1].after):
+        rests.append((after, overlapping[-1].after))
+    words.terms[low:high] = [text[start:end] for start, end in rests]
+    words.tags[low:high] = [tags.TAG_OF_SCRIPT.get(words.letters.scripts[start], tags.FOREIGN) for start, _ in rests]
+    words.firsts[low:high] = [start for start, _ in rests]
+    words.afters[low:high] = [end for _, end in rests]
+    return [word for word in overlapping if first <= word.first and word.after <= after]
+
+
+def _with_parts(replaced: list[Extra], nouns: Nouns) -> Iterator[Extra]:
+    for word in replaced:
+        yield word
+        if len(word.term) == word.after - word.first and (noun := nouns.parts(word.term)):
+            pieces = zip((0, *noun.cuts), (*noun.cuts, len(word.term)), strict=True)
+            for start, end in (*pieces, *noun.stems):
+                yield Extra(word.first + start, word.first + end, word.term[start:end])

@@ -1,0 +1,1 @@
+"""Where the spaces belong: the syllable bigram model and the network that corrects it."""

@@ -1,0 +1,1 @@
+"""Characters, letters and words as data, and the grammar that needs no model."""

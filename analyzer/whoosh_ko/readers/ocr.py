@@ -1,0 +1,89 @@
+"""Tesseract's TSV and hOCR: words with their boxes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from html.parser import HTMLParser
+
+from .document import Document
+from .scans.ocr_lines import Word, as_line, rows_of
+from .scans.paragraphs import paged_document
+from .source import Source
+
+# Each line's words, by its page and whatever else tells it from the others.
+Lines = dict[tuple[int, ...], list[Word]]
+_BOX = re.compile(r"\bbbox (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9})").search
+_CONFIDENCE = re.compile(r"\bx_wconf (100|\d\d?)").search
+_LINE_CLASSES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat"}
+
+
+def read_tesseract_tsv(source: Source) -> Iterator[Document]:
+    yield _document(source, tsv_lines(source))
+
+
+def tsv_lines(source: Source) -> Lines:
+    lines: Lines = defaultdict(list)
+    for number, row in enumerate(source.lines(), 1):
+        level, *cells = row.rstrip("\n").split("\t")
+        if level.strip() == "5":
+            try:
+                page, block, paragraph, line, _, left, top, width, height = map(int, cells[:9])
+                confidence = min(max(0, float(cells[9])), 100)
+            except (ValueError, IndexError):
+                raise source.error("not a row of Tesseract's TSV", f"line {number}") from None
+            if text := " ".join(cells[10:]).strip():
+                lines[page, block, paragraph, line].append(
+                    Word(text, left, top, left + width, top + height, confidence)
+                )
+    return lines
+
+
+def read_hocr(source: Source) -> Iterator[Document]:
+    yield hocr_document(source, source.text())
+
+
+def hocr_document(source: Source, markup: str) -> Document:
+    parser = _Hocr()
+    parser.feed(f"{markup}\n")
+    parser.end_word()
+    return _document(source, parser.lines)
+
+
+def _document(source: Source, lines: Lines) -> Document:
+    if not lines:
+        raise source.error("this OCR output has no words")
+    pages = defaultdict(list)
+    for (page, *_), words in lines.items():
+        pages[page].append(words)
+    return paged_document({page: [*map(as_line, rows_of(pieces))] for page, pieces in pages.items()}, is_ocr=True)
+
+
+class _Hocr(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: Lines = defaultdict(list)
+        self._page = self._line = 0
+        self._open: Word | None = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        classes = set((dict(attrs).get("class") or "").split())
+        title = dict(attrs).get("title") or ""
+        box, confidence = _BOX(title), _CONFIDENCE(title)
+        if "ocr_page" in classes:
+            self.end_word()
+            self._page += 1
+        elif box and (classes & _LINE_CLASSES or "ocrx_word" in classes):
+            self.end_word()
+            self._line += "ocrx_word" not in classes
+            # Some engines put a line's text right in the line.
+            left, top, right, bottom = map(int, box.groups())
+            self._open = Word("", left, top, right, bottom, int(confidence[1]) if confidence else 100)
+
+    def handle_data(self, data: str) -> None:
+        if self._open:
+            self._open = self._open._replace(text=self._open.text + data.strip())
+
+    def end_word(self) -> None:
+        if self._open and self._open.text:
+            self.lines[max(self._page, 1), self._line].append(self._open)
+        self._open = None

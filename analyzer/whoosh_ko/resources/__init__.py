@@ -1,0 +1,1 @@
+"""The dictionary and the learned model that an index carries."""

@@ -1,0 +1,62 @@
+"""A user dictionary that travels inside the analyzer's pickle."""
+
+import hashlib
+import json
+import os
+import re
+import zlib
+from collections.abc import Container, Iterable, Mapping
+from pathlib import Path
+
+from ..korean.lexicon.dictionary_format import BadLine, Entry, parse_entries
+from ..korean.lexicon.user_words import UserWords
+from ..support.decoding import decode
+from ..support.errors import InputError
+from ..support.packed import Packed
+from ..support.public import public
+
+LARGEST_FILE = 64 << 20
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+@public
+class UserDictionary(Packed[UserWords]):
+    """Words, compounds and synonyms from a file or a list of lines. It keeps a copy, not the path."""
+
+    def __init__(self, source: str | os.PathLike[str] | Iterable[str]) -> None:
+        if isinstance(source, str | os.PathLike):
+            origin = os.fspath(source)
+            if Path(origin).stat().st_size > LARGEST_FILE:
+                raise InputError(f"{origin}: larger than the limit of {LARGEST_FILE >> 20} MiB")
+            source = _LINE_END.split(decode(Path(origin).read_bytes(), origin))
+        else:
+            origin = "user dictionary"
+        try:
+            self._keep_entries(parse_entries(source))
+        except BadLine as error:
+            raise InputError(f"{origin}, {error}") from None
+
+    @staticmethod
+    def of(source: "UserDictionarySource | None") -> "UserDictionary | None":
+        return source if source is None or isinstance(source, UserDictionary) else UserDictionary(source)
+
+    def entries(self) -> dict[str, Entry]:
+        entries = json.loads(zlib.decompress(self.to_bytes()))
+        return {word: Entry(*map(tuple, fields)) for word, fields in entries.items()}
+
+    def without_words(self, words: Container[str]) -> "UserDictionary":
+        smaller = UserDictionary([])
+        smaller._keep_entries({word: entry for word, entry in self.entries().items() if word not in words})
+        return smaller
+
+    def _keep_entries(self, entries: Mapping[str, Entry]) -> None:
+        data = json.dumps(entries, ensure_ascii=False, sort_keys=True).encode()
+        self._keep(zlib.compress(data))
+        # Another zlib may compress the same entries differently.
+        self.fingerprint = hashlib.sha256(data).hexdigest()
+
+    def _decode(self) -> UserWords:
+        return UserWords(self.entries())
+
+
+UserDictionarySource = UserDictionary | str | os.PathLike[str] | Iterable[str]

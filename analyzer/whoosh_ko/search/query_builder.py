@@ -1,0 +1,225 @@
+"""Turns a run of typed words into what must match and what ranks.
+
+The run is read without its spaces, so that they change neither. Two more ways to match make up for a wrong
+reading: the words as the searcher spaced them, and the syllables as they are written.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
+
+from ..analysis.chain import KoreanChain
+from ..analysis.concept_model import ConceptModel
+from ..korean.grams import gram_term
+from ..korean.query_weights import REPEAT_POWER, weighted_grams, weighted_stacked, weighted_words
+from ..korean.query_words import is_noun_list, keeps_nouns, prefer_lone_noun, readings, split_unknown_nouns
+from ..korean.text import tags
+from ..korean.text.words import Words
+from .queries import KoreanWords, Syllables
+
+_IS_HANGUL = re.compile("[가-힣]+").fullmatch
+_HANGUL_RUNS = re.compile("[가-힣]+").finditer
+_TYPED_WORDS = re.compile(r"\S+").finditer
+# Enough to order the hits that only the typed reading finds, and too little to reorder the others.
+_TYPED_WEIGHT = 1e-6
+_SYLLABLES_UNDER_OR = 4
+
+
+class Field(NamedTuple):
+    name: str
+    boost: float
+    has_grams: bool
+    has_positions: bool
+    concepts: ConceptModel | None
+
+
+@dataclass
+class Reader:
+    """Reads text for fields that share one analyzer."""
+
+    chain: KoreanChain
+    fields: list[Field]
+
+    def serves(self, chain: KoreanChain) -> bool:
+        return chain == self.chain and chain.is_outdated == self.chain.is_outdated
+
+    def words(self, text: str, start: int, *, needs_all: bool) -> Query:
+        blind, typed = self._read(text, start)
+        ways = [
+            self._all_of(reading) if needs_all else self._any_of(reading)
+            for reading in ([blind] if typed is blind else [blind, typed])
+        ]
+        return self._query(ways, blind, typed)
+
+    def phrase(self, text: str, start: int, slop: int) -> Query:
+        blind, typed = self._read(text, start)
+        whole = "".join(words.letters.text[1:-1] for words in blind)
+        ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
+        if self.chain.is_outdated and not _IS_HANGUL(whole):
+            ways.append(self._runs_as_written(blind))
+        return self._query(ways, blind, typed)
+
+    def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
+        """The reading that ranks, and the reading as typed."""
+        blind = self._read_unspaced(text, start)
+        if len(text.split()) < 2 or not blind:
+            return blind, blind
+        is_as_typed = all(words.letters.is_spaced_as_written for words in blind)
+        if is_noun_list(text, self.chain.model) and not (is_as_typed and blind[0].terms == text.split()):
+            nouns = [
+                words for noun in _TYPED_WORDS(text) for words in self._read_unspaced(noun[0], start + noun.start())
+            ]
+            return blind if keeps_nouns(blind[0], nouns) else nouns, nouns
+        if is_as_typed:
+            return blind, blind
+        return blind, [split_unknown_nouns(words, self.chain.model) for words in self.chain.blocks(text, start)]
+
+    def _read_unspaced(self, text: str, start: int) -> list[Words]:
+        blocks = self.chain.blocks(text, start, ignore_spaces=True)
+        return [prefer_lone_noun(words, self.chain.model) for words in blocks]
+
+    def _query(self, ways: list[Query], blind: list[Words], typed: list[Words]) -> Query:
+        match = _joined(Or, ways)
+        if match is NullQuery:
+            # Nothing but stop words and particles.
+            runs = (run[0] for words in blind for run in _HANGUL_RUNS(words.letters.text))
+            match = _joined(And, [*map(self._written, runs)])
+        if match is NullQuery:
+            return NullQuery
+        words = [
+            _placed(Term(field.name, term), block, word)
+            for block in typed
+            for word in range(len(block.terms))
+            for term in self.chain.refine(block.terms[word])
+            for field in self.fields
+        ]
+        return KoreanWords(match, self._ranking(blind, match), words, blind, self._meaning(blind))
+
+    def _meaning(self, blocks: list[Words]) -> dict[str, np.ndarray]:
+        models = {field.name: field.concepts for field in self.fields if field.concepts}
+        terms = self.chain.terms_of(blocks) if models else []
+        return {name: model.space.gist(terms) for name, model in models.items()}
+
+    def _all_of(self, blocks: list[Words]) -> Query:
+        runs = []
+        for words in blocks:
+            for first, after in _runs(words):
+                pieces = [self._piece(words, *span) for span in _spaced_pieces(words, first, after)]
+                whole = self._written(words.letters.text[first:after]) if pieces else NullQuery
+                runs.append(_joined(Or, [_joined(And, pieces), whole]))
+        return _joined(And, runs)
+
+    def _piece(self, words: Words, first: int, after: int) -> Query:
+        stacked = [self._term(term) for start, _, _, term in words.required if first <= start < after]
+        every_word = _joined(And, [self._word(words, word) for word in _words_in(words, first, after)] + stacked)
+        return _joined(Or, [every_word, self._written(words.letters.text[first:after])])
+
+    def _any_of(self, blocks: list[Words]) -> Query:
+        terms = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
+        # Among many words, one that was read wrongly hardly matters, and checking them all is slow.
+        if len(terms) <= _SYLLABLES_UNDER_OR:
+            terms.append(self._all_of(blocks))
+            terms += [
+                self._written(words.letters.text[start:end])
+                for words in blocks
+                for run in _runs(words)
+                for start, end in _spaced_pieces(words, *run)
+            ]
+        return _joined(Or, terms)
+
+    def _in_order(self, blocks: list[Words], slop: int) -> Query:
+        each = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
+        terms = [term for words in blocks for term in words.terms]
+        if len(terms) < 2 or not all(field.has_positions for field in self.fields):
+            return _joined(And, each)
+        return _joined(And, [*each, self._terms_in_order(terms, slop)])
+
+    def _terms_in_order(self, terms: list[str], slop: int) -> Query:
+        refined = [refined for term in terms for refined in self.chain.refine(term)[:1]]
+        return _joined(Or, [Phrase(field.name, refined, slop).normalize() for field in self.fields])
+
+    def _runs_as_written(self, blocks: list[Words]) -> Query:
+        """A phrase with numbers or Latin words, for a field in which another model may have cut its Hangul."""
+        runs = []
+        for words in blocks:
+            for first, after in _runs(words):
+                written = self._written(words.letters.text[first:after])
+                terms = [words.terms[word] for word in _words_in(words, first, after)]
+                runs.append(self._terms_in_order(terms, 1) if written is NullQuery else written)
+        has_letters = all(field.has_grams and field.has_positions for field in self.fields)
+        return _joined(And, runs) if has_letters else NullQuery
+
+    def _word(self, words: Words, word: int) -> Query:
+        if words.tags[word] == tags.HANJA_NOUN and words.surface(word) != words.terms[word]:
+            # Its reading counts only where it is written in Hangul, or 首都 would find 水道.
+            in_hangul = _joined(And, [self._term(words.terms[word]), self._written(words.terms[word])])
+            return _joined(Or, [self._term(words.surface(word)), in_hangul])
+        ways = [*map(self._term, readings(words, word, self.chain.model))]
+        if self.chain.is_outdated and words.tags[word] in (tags.NOUN, tags.USER_WORD):
+            # Another model may have cut this noun up, but its letters are in the index as they were written.
+            ways.append(self._written(words.surface(word)))
+        return _joined(Or, ways)
+
+    def _term(self, text: str) -> Query:
+        return _joined(Or, [Term(field.name, term) for term in self.chain.refine(text) for field in self.fields])
+
+    def _written(self, text: str) -> Query:
+        fields = [field.name for field in self.fields if field.has_grams and field.has_positions]
+        return _joined(Or, [Syllables(name, text) for name in fields]) if _IS_HANGUL(text) else NullQuery
+
+    def _ranking(self, blocks: list[Words], match: Query) -> Query:
+        terms: dict[str, list[float]] = defaultdict(list)
+        grams: dict[str, list[float]] = defaultdict(list)
+        for words in blocks:
+            for text, weight in (*weighted_words(words, self.chain.model), *weighted_stacked(words)):
+                for term in self.chain.refine(text):
+                    terms[term].append(weight)
+            for syllables, weight in weighted_grams(words):
+                grams[gram_term(syllables)].append(weight)
+        weights = dict.fromkeys(sorted(match.all_terms()), _TYPED_WEIGHT)
+        for field in self.fields:
+            for term, uses in (terms | grams if field.has_grams else terms).items():
+                weights[field.name, term] = field.boost * sum(uses) * len(uses) ** (REPEAT_POWER - 1)
+        return Or([Term(field, term, weight) for (field, term), weight in weights.items()])
+
+
+def _joined(kind: type[And] | type[Or], queries: list[Query]) -> Query:
+    """A flat group without repeats. An empty part asks for nothing, so it is left out."""
+    parts = (part for query in queries for part in (query.subqueries if type(query) is kind else [query]))
+    distinct = [*dict.fromkeys(part for part in parts if part is not NullQuery)]
+    return kind(distinct) if len(distinct) > 1 else distinct[0] if distinct else NullQuery
+
+
+def _runs(words: Words) -> Iterator[tuple[int, int]]:
+    """The stretches of Hangul, and those between them."""
+    copied = 0
+    for run in _HANGUL_RUNS(words.letters.text):
+        yield from ((copied, run.start()), run.span())
+        copied = run.end()
+    yield copied, len(words.letters.text)
+
+
+def _spaced_pieces(words: Words, first: int, after: int) -> Iterator[tuple[int, int]]:
+    """Cuts at the spaces before words, and keeps the pieces that have a word."""
+    cuts = [
+        words.firsts[word] for word in _words_in(words, first + 1, after) if words.letters.spaces[words.firsts[word]]
+    ]
+    return (span for span in pairwise([first, *cuts, after]) if _words_in(words, *span))
+
+
+def _words_in(words: Words, first: int, after: int) -> range:
+    return range(bisect_left(words.firsts, first), bisect_left(words.firsts, after))
+
+
+def _placed(term: Term, words: Words, word: int) -> Term:
+    """`correct_query` needs to know where each word was typed."""
+    term.startchar = int(words.letters.starts[words.firsts[word]])
+    term.endchar = int(words.letters.ends[words.afters[word] - 1])
+    return term

@@ -1,0 +1,129 @@
+"""Edit distance over jamo, in which slips of the finger and of the ear cost less."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from ..korean.text import jamo
+from ..korean.text.scripts import code_points
+
+LONGEST_WORD = 60
+_LIKE_SOUNDS = [
+    *[
+        "ㅐㅔ",
+        "ㅒㅖ",
+        "ㅔㅖ",
+        "ㅙㅚㅞ",
+        "ㅢㅣ",
+        "ㅢㅔ",
+        "ㅟㅣ",
+        "ㅗㅜ",
+        "ㅓㅗ",
+        "ㅓㅕ",
+        "ㅗㅛ",
+        "ㅜㅠ",
+        "ㅏㅑ",
+        "ㅏㅘ",
+        "ㅓㅝ",
+        "ㅡㅜ",
+    ],
+    *[
+        "ㄱㄲㅋ",
+        "ㄷㄸㅌ",
+        "ㅂㅃㅍ",
+        "ㅅㅆ",
+        "ㅈㅉㅊ",
+        "ㄴㄹ",
+        "ㄴㅇ",
+        "ㄷㅅㅈ",
+        "ㄴㄶㄵ",
+        "ㅎㄶ",
+        "ㄱㄺㄳ",
+        "ㄹㄺㄼㅀ",
+        "ㅂㅄㄼ",
+        "ㅁㄻ",
+    ],
+]
+_LIKE_SOUND, _NEAR_KEY, _SWAP = 0.5, 0.7, 0.8
+# In a word of this many letters or fewer, two slips would reach almost any other.
+_SHORT_WORD = 6
+_SYLLABLES = np.arange(ord("가"), ord("힣") + 1)
+_LETTER_COUNTS = np.ones(1 << 16, np.int32)
+_LETTER_COUNTS[_SYLLABLES] = 2 + (np.arange(len(_SYLLABLES)) % 28 > 0)
+
+
+@cache
+def _cheap_changes() -> dict[str, dict[int, float]]:
+    places = {key: (row, column + row / 2) for row, keys in enumerate(jamo.KEY_ROWS) for column, key in enumerate(keys)}
+    costs: dict[str, dict[int, float]] = defaultdict(dict)
+    for (a, (row, column)), (b, (other_row, other_column)) in product(places.items(), repeat=2):
+        if abs(row - other_row) <= 1 and abs(column - other_column) <= 1:
+            costs[a][ord(b)] = costs[jamo.JAMO_OF_KEY[a]][ord(jamo.JAMO_OF_KEY[b])] = _NEAR_KEY
+    for a, b in (pair for sounds in _LIKE_SOUNDS for pair in product(sounds, repeat=2)):
+        costs[a][ord(b)] = _LIKE_SOUND
+    return dict(costs)
+
+
+class NearWords:
+    """Picks the words with nearly the same letters, and compares them all at once."""
+
+    def __init__(self, words: list[str]) -> None:
+        self._words = words
+        codes, starts = _codes("".join(words)), np.cumsum([0, *map(len, words)])[:-1]
+        self._sets = np.bitwise_or.reduceat(_letter_sets().take(codes), starts)
+        self._lengths = np.add.reduceat(_LETTER_COUNTS.take(codes), starts)
+
+    def of(self, typed: str) -> Iterator[tuple[float, str]]:
+        """Each near word, after its distance."""
+        spelled = jamo.letters(typed)
+        if len(spelled) > LONGEST_WORD:
+            return
+        limit = 1 if len(spelled) <= _SHORT_WORD else 2
+        own = np.bitwise_or.reduce(_letter_sets().take(_codes(typed)))
+        is_alike = _has_few_bits(self._sets & ~own) & _has_few_bits(own & ~self._sets)
+        changes = np.ones((len(spelled), 1 << 16), np.float32)
+        for costs, letter, code in zip(changes, spelled, _codes(spelled), strict=True):
+            cheap = _cheap_changes().get(letter, {})
+            costs[[*cheap]] = [*cheap.values()]
+            costs[code] = 0
+        for length in range(max(len(spelled) - limit, 1), len(spelled) + limit + 1):
+            words = [self._words[number] for number in np.flatnonzero(is_alike & (self._lengths == length)).tolist()]
+            distances = _distances(changes, _codes(jamo.letters("".join(words))).reshape(-1, length).T)
+            yield from ((distances.item(near), words[near]) for near in np.flatnonzero(distances <= limit + 1e-3))
+
+
+@cache
+def _letter_sets() -> np.ndarray:
+    """By character, a bit for each of its letters. Letters of different scripts may share one."""
+    sets = np.uint64(1) << np.arange(1 << 16, dtype=np.uint64) % np.uint64(64)
+    initials, vowels, finals = (sets[_codes(kind)] for kind in (jamo.INITIALS, jamo.VOWELS, jamo.FINALS))
+    sets[_SYLLABLES] = (initials[:, None, None] | vowels[:, None] | np.append(np.uint64(0), finals)).ravel()
+    return sets
+
+
+def _has_few_bits(sets: np.ndarray) -> np.ndarray:
+    """At most two. Each step clears the lowest."""
+    for _ in range(2):
+        sets = sets & (sets - np.uint64(1))
+    return sets == 0
+
+
+def _codes(text: str) -> np.ndarray:
+    return code_points(text).clip(max=0xFFFF).astype(np.uint16)
+
+
+def _distances(changes: np.ndarray, letters: np.ndarray) -> np.ndarray:
+    """`letters` has a word in each column, and `changes` each typed letter's cost of meaning any other."""
+    steps = np.arange(len(letters) + 1, dtype=np.float32)[:, None]
+    earlier = row = steps.repeat(letters.shape[1], axis=1)
+    was_same = np.zeros(letters.shape, bool)
+    for costs in changes:
+        change, new = costs.take(letters), row + 1
+        is_same = change == 0
+        np.minimum(new[1:], row[:-1] + change, out=new[1:])
+        np.minimum(new[2:], earlier[:-2] + _SWAP, out=new[2:], where=is_same[:-1] & was_same[1:])
+        earlier, row, was_same = row, np.minimum.accumulate(new - steps) + steps, is_same
+    return row[-1]

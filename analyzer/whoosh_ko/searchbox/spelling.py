@@ -1,0 +1,68 @@
+"""Did you mean: the nearest queries that the index has words for."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from math import log
+
+from ..korean.text import jamo
+from ..korean.text.particles import tail_kind
+from .index_words import IndexWords
+from .keyboard import WORDS, with_replacements
+
+_MOST_WORDS = 10
+_SHORT_QUERY = 3
+_CHOICES_A_WORD = 5
+_LONGEST_TAIL = 3
+# A word in e times as many documents may be this much farther.
+_COUNT_WEIGHT = 0.07
+_TAIL_COST = 0.25
+
+Choice = tuple[float, str]
+
+
+def suggestions(
+    words: IndexWords, text: str, plain_text: str, limit: int, has_hits: Callable[[str], bool], *, needs_hits: bool
+) -> list[str]:
+    """Those with hits first. A word that has hits itself is changed only if that gives the query some.
+
+    Only the words that `plain_text` has too are changed.
+    """
+    typed = [*islice(WORDS.finditer(plain_text), _MOST_WORDS)]
+    is_known = [words.has(match[0].lower()) for match in typed]
+    if all(is_known) and has_hits(text):
+        return []
+    wrong = [number for number, match in enumerate(typed) if not is_known[number] and not has_hits(match[0])]
+    # That no document has every word of a long question is no sign of a typo.
+    doubted = wrong or range(len(typed) * (len(typed) <= _SHORT_QUERY))
+    choices = {number: _choices(words, typed[number][0].lower(), limit) for number in doubted}
+    wrong = [number for number in wrong if choices[number]]
+
+    def rewritten(changes: dict[int, str]) -> str:
+        return with_replacements(text, {typed[number]: word for number, word in changes.items()})
+
+    best = {number: choices[number][0][1] for number in wrong}
+    found = [
+        (cost - choices[number][0][0] * bool(wrong) + is_known[number], rewritten(best | {number: word}))
+        for number in choices
+        for cost, word in choices[number]
+    ]
+    # A typo may also lie across a space.
+    if 1 < len(typed) <= _SHORT_QUERY and "".join(match[0] for match in typed) == (whole := "".join(text.split())):
+        found += [(cost + 1, word) for cost, word in _choices(words, whole.lower(), limit)]
+    ranked = [*dict.fromkeys(query for _, query in sorted(found))][: 3 * max(limit, _CHOICES_A_WORD)]
+    return [*islice(filter(has_hits, ranked), limit)] or (ranked[:limit] if wrong and not needs_hits else [])
+
+
+def _choices(words: IndexWords, typed: str, limit: int) -> list[Choice]:
+    """The best other words, each with the particle that was typed."""
+    found = sorted(_near(words, typed))
+    live = ((cost, word + tail) for cost, word, tail in found if word + tail != typed and any(words.live([word])))
+    return [*islice(live, max(limit, _CHOICES_A_WORD))]
+
+
+def _near(words: IndexWords, typed: str) -> Iterator[tuple[float, str, str]]:
+    cuts = [cut for cut in range(max(len(typed) - _LONGEST_TAIL, 2), len(typed)) if tail_kind(typed[:cut], typed[cut:])]
+    for cut in [len(typed), *cuts] if len(jamo.letters(typed)) > 3 else []:
+        tail = typed[cut:]
+        for distance, word in words.near(typed[:cut]):
+            yield distance + _TAIL_COST * bool(tail) - _COUNT_WEIGHT * log(words.counts[word]), word, tail

@@ -1,0 +1,74 @@
+"""Decides how an index analyses its text: as before, or with what this run asks for."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from ..analysis.components import CompoundFilter
+from ..analysis.concept_model import ConceptModel
+from ..indexing.field import KoreanText
+from ..korean.loaded_model import bundled_fingerprint
+from ..learning.learn import learn
+from ..resources.korean_model import KoreanModel
+from ..resources.user_dictionary import UserDictionary
+from ..support.progress import Progress
+from .schema import body_field
+
+# Concepts are fitted on an even sample of a larger corpus.
+_FITTED_CHARACTERS = 20_000_000
+Texts = Callable[[], Iterator[str]]
+
+
+class Wishes(NamedTuple):
+    user_dictionary: UserDictionary | None = None
+    model: KoreanModel | None = None
+    learn: bool = False
+    concept_method: Literal["lsa", "plsa"] | None = None
+    concepts: bool = False
+    rebuild: bool = False
+
+
+class Analysis(NamedTuple):
+    installed_model: str
+    user_dictionary: UserDictionary | None
+    model: KoreanModel | None
+    concepts: ConceptModel | None
+
+    @classmethod
+    def of(cls, field: KoreanText) -> "Analysis":
+        [compounds] = (component for component in field.analyzer if isinstance(component, CompoundFilter))
+        return cls(compounds.fingerprint, compounds.user_dictionary, compounds.model, field.concepts)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.installed_model != bundled_fingerprint()
+
+    def field(self) -> KoreanText:
+        return body_field(self.user_dictionary, self.model, self.concepts)
+
+    def reason_after(self, old: "Analysis") -> str:
+        changed = [name.replace("_", " ") for name, a, b in zip(self._fields, self, old, strict=True) if a != b]
+        return f", with the new {' and '.join(changed)}" if changed else ""
+
+
+def reanalysed(old: Analysis, wishes: Wishes, texts: Texts, progress: Progress) -> tuple[Analysis, list[str]]:
+    """The analysis to use, and what was done for it. What is fitted once stays until a rebuild."""
+    dictionary = wishes.user_dictionary or old.user_dictionary
+    new = Analysis(bundled_fingerprint(), dictionary, wishes.model or old.model, old.concepts)
+    notes = []
+    if wishes.learn and (wishes.rebuild or not (old.model and old.model.has_learned)):
+        learned = learn(texts(), model=new.model, progress=progress)
+        notes += learned.summary()
+        new = new if learned.is_empty else new._replace(model=learned.model)
+    elif wishes.learn:
+        new = new._replace(model=old.model)
+    old_method = old.concepts.method if old.concepts else None
+    method = wishes.concept_method or old_method or ("lsa" if wishes.concepts else None)
+    if method and (method != old_method or wishes.rebuild):
+        progress("Fitting concepts", 0, None)
+        step = sum(map(len, texts())) // _FITTED_CHARACTERS + 1
+        sample = islice(texts(), 0, None, step)
+        concepts = ConceptModel.fit(sample, method=method, user_dictionary=dictionary, model=new.model)
+        new = new._replace(concepts=concepts)
+        notes.append(f"Fitted {len(concepts.topics)} concepts on {len(concepts.space.terms):,} words.")
+    return new, notes

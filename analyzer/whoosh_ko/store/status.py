@@ -1,0 +1,94 @@
+"""What an index folder holds, and whether it is sound."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from ..internals.committing import committed_segments
+from ..readers.finding import nearest_root
+from ..readers.source import ReadOptions
+from ..support.errors import DamagedIndexError
+from . import folder as folders
+from .catalogue import Catalogue
+from .checksums import CheckedStorage, copy_of_contents, damaged, is_sealed
+from .repairing import Salvage, damaged_segments
+from .schema import BODY
+from .settings import Analysis
+
+
+class SourceStatus(NamedTuple):
+    name: str
+    files: int
+    documents: int
+    options: ReadOptions
+    follow_links: bool
+    has_vanished: bool
+
+
+class Status(NamedTuple):
+    documents: int
+    files: int
+    sources: list[SourceStatus]
+    files_without_source: int
+    unread: list[str]  # for each file, a message with its path and the cause
+    analysis: Analysis
+    has_checksums: bool
+    purge_due: float | None  # when the text of deleted documents must leave the disk
+
+
+def read_status(folder: Path, *, check: bool = False) -> Status:
+    """Raises `DamagedIndexError` for damage. Only with `check` does it read every file to find some."""
+    while True:
+        before = folders.latest_commit(folder)
+        try:
+            return _read_status(folder, check)
+        except DamagedIndexError:
+            # A commit removes the files of the one before it.
+            if folders.latest_commit(folder) == before:
+                raise
+
+
+def _read_status(folder: Path, check: bool) -> Status:
+    with folders.open_searcher(folder) as searcher:
+        schema, storage = searcher.schema, CheckedStorage(folder)
+    segments = committed_segments(storage.open_index())
+    catalogue = folders.read_catalogue(folder, schema)
+    if catalogue is None:
+        raise damaged(folder, "the catalogue")
+    if check:
+        parts = damaged_segments(storage, segments)
+        if storage.is_sealed and not is_sealed(copy := copy_of_contents(folders.contents_files(folder)[-1])):
+            parts.append(copy.name)
+        if not storage.is_sealed and Salvage(folder, schema, segments).reconciled(catalogue.files) != catalogue.files:
+            parts.append("stored text")
+        if parts:
+            raise damaged(folder, ", ".join(parts))
+    roots = {record.root for record in catalogue.sources.values()}
+    return Status(
+        documents=catalogue.documents,
+        files=len(catalogue.files),
+        sources=_sources(catalogue),
+        files_without_source=sum(nearest_root(path, roots) is None for path in catalogue.files),
+        unread=[entry.problem for entry in catalogue.files.values() if entry.problem],
+        analysis=Analysis.of(schema[BODY]),
+        has_checksums=storage.is_sealed,
+        purge_due=catalogue.purge_due,
+    )
+
+
+def _sources(catalogue: Catalogue) -> list[SourceStatus]:
+    """A file counts for the innermost source that holds it."""
+    roots = {record.root for record in catalogue.sources.values()}
+    files: Counter[str | None] = Counter()
+    documents: Counter[str | None] = Counter()
+    for path, entry in catalogue.files.items():
+        root = nearest_root(path, roots)
+        files[root] += 1
+        documents[root] += entry.documents
+    return [
+        SourceStatus(
+            name, files[one.root], documents[one.root], one.options, one.follow_links, not os.path.lexists(name)
+        )
+        for name, one in catalogue.sources.items()
+    ]

@@ -1,0 +1,172 @@
+"""One run of `index`: reads the changes, repairs, refits or rebuilds what it must, and commits once."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, NamedTuple
+
+from whoosh.reading import SegmentReader
+
+from ..indexing.bulk_writer import BulkWriter
+from ..readers.finding import Found
+from ..readers.spool import Spool
+from ..support.errors import InputError
+from ..support.progress import Progress
+from . import folder as folders
+from . import forgetting, repairing
+from .catalogue import Catalogue
+from .changes import Changes, read_changes
+from .checksums import CheckedStorage
+from .schema import BODY, as_document, as_fields, file_term, make_schema
+from .settings import Analysis, Wishes, reanalysed
+from .sources import SourceChoices
+from .survey import Survey
+
+_DOCUMENTS_A_REPORT = 64
+Stored = dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    found: Found
+    changes: Changes
+    vanished: list[str]  # sources that the run did not name
+    indexed: int
+    total: int
+    notes: list[str]
+
+
+def update(folder: Path, choices: SourceChoices, wishes: Wishes, progress: Progress, **writer_options: Any) -> Outcome:
+    for path in choices.paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+    notes: list[str] = []
+    with folders.claimed(folder, may_create=bool(choices.paths)) as storage, ExitStack() as resources:
+        ix = repairing.open_for_update(storage, notes, may_lose_text=wishes.rebuild)
+        writer = BulkWriter(ix, temp_dir=folder / folders.SCRATCH, **writer_options)
+        resources.callback(writer.cancel)
+        spool = Spool(resources.enter_context(TemporaryFile(dir=folder / folders.SCRATCH)))
+        jobs = 1 if "executor" in writer_options else writer_options.get("jobs") or 1
+        outcome = _Run(storage, writer, spool, progress, notes).update(choices, wishes, jobs)
+        folders.mark_format(folder)
+    return outcome
+
+
+class _Run:
+    def __init__(
+        self, storage: CheckedStorage, writer: BulkWriter, spool: Spool, progress: Progress, notes: list[str]
+    ) -> None:
+        self._folder, self._writer, self._spool = storage.path, writer, spool
+        self._progress, self._notes = progress, notes
+        self._is_new = folders.catalogue_name(writer.schema) is None
+        if self._is_new and writer.segments:
+            raise InputError(f"{self._folder}: another program has replaced this index's schema; name a new folder")
+        saved = folders.read_catalogue(self._folder, writer.schema)
+        self._old = saved or folders.spare_catalogue(writer.schema)
+        self._damage = repairing.damaged_segments(storage, writer.segments)
+        if saved is None or saved.documents != sum(segment.doc_count() for segment in writer.segments):
+            self._damage.append("the catalogue")
+        # Without checksums nothing vouches for the segments, so they are treated as if they might be damaged.
+        self._salvage = None
+        self._incomplete: list[str] = []
+        if self._damage or not storage.is_sealed:
+            self._salvage = repairing.Salvage(self._folder, writer.schema, list(writer.segments))
+            files = self._salvage.reconciled(self._old.files)
+            self._incomplete = [path for path, old in self._old.files.items() if files[path].documents < old.documents]
+            self._old = replace(self._old, files=files)
+
+    def update(self, choices: SourceChoices, wishes: Wishes, jobs: int) -> Outcome:
+        if not (choices.paths or self._old.sources or self._old.files):
+            raise InputError(f"{self._folder}: knows no source; name the files or folders to index")
+        survey = Survey(self._old, choices, self._folder, reads_all=bool(self._incomplete))
+        self._notes += survey.notes
+        changes = read_changes(self._old.files, survey, self._spool, jobs, self._progress)
+        if self._is_new and not self._spool.counts:
+            raise InputError("; ".join(changes.skipped))
+        self._report_repair(changes)
+        catalogue = replace(self._old, sources=survey.sources.records, files=changes.files)
+        if self._write(catalogue, changes, wishes, purges_now=choices.prune) or catalogue != self._old:
+            self._progress("Writing", 0, None)
+            folders.attach_catalogue(self._folder, self._writer.schema, catalogue)
+            self._writer.commit()
+        indexed = sum(self._spool.counts.values())
+        return Outcome(
+            survey.found, changes, survey.sources.vanished_unread(), indexed, catalogue.documents, self._notes
+        )
+
+    def _report_repair(self, changes: Changes) -> None:
+        if self._damage:
+            self._notes.append(f"Repaired damage to {' and '.join(self._damage)}.")
+        elif self._salvage:
+            self._notes.append(f"Migrated the index to format {folders.FORMAT}, which has checksums.")
+        for path in self._incomplete:
+            if path in changes.files and path not in self._spool.counts:
+                changes.skipped.append(f"{path}: has lost documents to the damage, and cannot be read again now")
+
+    def _write(self, catalogue: Catalogue, changes: Changes, wishes: Wishes, *, purges_now: bool) -> bool:
+        """Gives the writer all that must change, and `catalogue` what follows. Returns whether there was anything."""
+        writer, outdated = self._writer, {file_term(path) for path in (*changes.updated, *changes.removed)}
+        old, drops = Analysis.of(writer.schema[BODY]), bool(outdated or self._salvage)
+        with ExitStack() as readers:
+            segments = [] if self._salvage else self._delete(outdated, readers)
+
+            def kept() -> Iterator[Stored]:
+                if self._salvage:
+                    return (stored for stored in self._salvage if stored["file"] not in outdated)
+                return _documents_of(segments)
+
+            def texts() -> Iterator[str]:
+                documents = chain(map(as_document, kept()), (document for _, _, document in self._spool))
+                return (document.whole_text for document in documents)
+
+            new, notes = reanalysed(old, wishes, texts, self._progress)
+            self._notes += notes
+            if wishes.model or new.model != old.model:
+                catalogue.is_model_given = new.model == wishes.model
+            learned_words = (
+                forgetting.learned_words_in_use(old, writer) if drops and not catalogue.is_model_given else set()
+            )
+
+            keeps = catalogue.documents - sum(self._spool.counts.values())
+            if starts_over := bool(new != old or wishes.rebuild or self._salvage):
+                if keeps:
+                    documents = "document" if keeps == 1 else "documents"
+                    self._notes.append(f"Rebuilt {keeps:,} {documents} from stored text{new.reason_after(old)}.")
+                writer.start_over(make_schema(new.field()))
+                self._add(kept(), keeps)
+            else:
+                purged = forgetting.segments_to_purge(segments, catalogue.purge_due, at_once=purges_now)
+                writer.drop_segments([segment.segment() for segment in purged])
+                self._add(_documents_of(purged), sum(segment.doc_count() for segment in purged))
+        catalogue.purge_due = forgetting.next_purge(writer.segments, catalogue.purge_due)
+        if drops:
+            self._forget(new, learned_words)
+        return starts_over or bool(outdated or writer.doc_count())
+
+    def _delete(self, outdated: set[str], readers: ExitStack) -> list[SegmentReader]:
+        """Returns a reader for each segment, without the documents of these files."""
+        for term in outdated:
+            self._writer.delete_by_term("file", term)
+        reader = readers.enter_context(self._writer.reader())
+        return [segment for segment, _ in reader.leaf_readers() if segment.doc_count_all()]
+
+    def _add(self, kept: Iterable[Stored], keeps: int) -> None:
+        read = (as_fields(document, path, number) for path, number, document in self._spool)
+        total = keeps + sum(self._spool.counts.values())
+        for done, fields in enumerate(chain(kept, read)):
+            if done % _DOCUMENTS_A_REPORT == 0:
+                self._progress("Indexing", done, total)
+            self._writer.add_document(**fields)
+
+    def _forget(self, analysis: Analysis, learned_words: set[str]) -> None:
+        if analysis.concepts or learned_words:
+            self._writer.flush()
+            with self._writer.reader_after_commit() as reader:
+                smaller = forgetting.without_dead_words(analysis, reader, learned_words)
+            self._writer.schema = make_schema(smaller.field())
+
+
+def _documents_of(segments: list[SegmentReader]) -> Iterator[Stored]:
+    return (stored for segment in segments for stored in segment.all_stored_fields())

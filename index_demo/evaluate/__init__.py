@@ -1,0 +1,1 @@
+"""Measures ranking on a test collection."""

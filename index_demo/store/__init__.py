@@ -1,1 +1,0 @@
-"""The index folders that the commands work on."""
