@@ -21,7 +21,7 @@ from whoosh_ko.korean import loaded_model as model
 from whoosh_ko.resources.korean_model import _loaded
 from whoosh_ko.support.packed import _content_of
 
-RELEASES = sorted(Path(__file__).parent.glob("released/*.tar.xz"))
+RELEASES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 # Where the index folders have their sources.
 WORKSHOP = Path("/tmp/whoosh-ko-released")
 PARSERS = {"korean": KoreanParser, "plain": QueryParser}
@@ -103,7 +103,7 @@ def assert_folder_finds(recorded):
 
 
 def test_the_changed_model_does_change_terms(changed_model, monkeypatch):
-    lines = (Path(__file__).parent / "released/office.txt").read_text("utf-8").splitlines()
+    lines = (Path(__file__).parent / "office.txt").read_text("utf-8").splitlines()
     monkeypatch.setattr(model, "_loaded", [changed_model])
     changed = list(map(terms, lines))
     monkeypatch.setattr(model, "_loaded", [])

@@ -13,7 +13,7 @@ from whoosh_ko.demo.showcase import sample_texts
 from whoosh_ko.korean.loaded_model import bundled_fingerprint
 
 RECORD = Path(__file__).with_name("sample_terms.txt")
-TEXTS = [*sample_texts(), *(Path(__file__).parent / "released/office.txt").read_text("utf-8").splitlines()]
+TEXTS = [*sample_texts(), *(Path(__file__).parents[1] / "released/office.txt").read_text("utf-8").splitlines()]
 
 
 def lines_of_terms():
