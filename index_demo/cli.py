@@ -23,7 +23,7 @@ from whoosh_ko.store.catalogue import Catalogue
 from whoosh_ko.store.changes import read_changes
 from whoosh_ko.store.folder import open_searcher
 from whoosh_ko.store.schema import BODY
-from whoosh_ko.store.settings import Analysis, Wishes, reanalysed
+from whoosh_ko.store.settings import Analysis, IndexOptions, reanalysed
 from whoosh_ko.store.sources import SourceChoices
 from whoosh_ko.store.status import read_status
 from whoosh_ko.store.survey import Survey
@@ -131,7 +131,7 @@ def index(
     """
     with cluster.writer_options(jobs, scheduler) as options, terminal.progress() as progress:
         outcome = update(
-            folder, SourceChoices(paths, reading, follow_links, prune), Wishes(**wishes), progress, **options
+            folder, SourceChoices(paths, reading, follow_links, prune), IndexOptions(**wishes), progress, **options
         )
     reports.print_update(outcome, folder)
     if outcome.changes.skipped or outcome.changes.duplicates:
@@ -266,7 +266,9 @@ def evaluate(
     dataset = dataset.with_noisy_spacing() if noisy else dataset
     with terminal.console(stderr=True).status("Indexing and searching"):
         texts = [document.whole_text for document in dataset.documents]
-        analysis, _ = reanalysed(Analysis("", None, None, None), Wishes(**wishes), lambda: iter(texts), lambda *_: None)
+        analysis, _ = reanalysed(
+            Analysis("", None, None, None), IndexOptions(**wishes), lambda: iter(texts), lambda *_: None
+        )
         engines = harness.korean_engine(analysis.field()), harness.stock_engine()
         runs = {engine.name: harness.evaluate(engine, dataset) for engine in engines}
     reports.print_evaluation(runs, dataset, worst, as_json=as_json)

@@ -11,12 +11,12 @@ from rich.text import Text
 
 from whoosh_ko import Concepts, InputError
 from whoosh_ko.learning.learn import Learned
-from whoosh_ko.readers.finding import Found
+from whoosh_ko.readers.finding import SourceFiles
 from whoosh_ko.resources.korean_model import WORDS_FILE
 from whoosh_ko.searchbox.answers import Answer
 from whoosh_ko.store.hits import Listed, listed
 from whoosh_ko.store.status import SourceStatus, Status
-from whoosh_ko.store.updating import Outcome
+from whoosh_ko.store.updating import UpdateReport
 
 from . import terminal
 from .evaluate.datasets import Dataset
@@ -61,7 +61,7 @@ def _print_hit(console: Console, rank: int, hit: Listed) -> None:
     console.print(Text("   ") + snippet, soft_wrap=True)
 
 
-def print_update(outcome: Outcome, folder: Path) -> None:
+def print_update(outcome: UpdateReport, folder: Path) -> None:
     changes = outcome.changes
     print_left_out(changes.skipped, outcome.found)
     vanished = (f"{name}: this source has vanished; its documents stay until --prune" for name in outcome.vanished)
@@ -80,7 +80,7 @@ def print_update(outcome: Outcome, folder: Path) -> None:
         click.echo(terminal.printable(line))
 
 
-def print_left_out(skipped: list[str], found: Found) -> None:
+def print_left_out(skipped: list[str], found: SourceFiles) -> None:
     for message in skipped:
         click.echo(terminal.printable(f"Skipped {message}"), err=True)
     for link in found.links_left_out:

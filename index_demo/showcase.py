@@ -18,7 +18,7 @@ from whoosh_ko.readers.document import Document
 from whoosh_ko.readers.registry import read_documents
 from whoosh_ko.store.hits import Listed, listed
 from whoosh_ko.store.schema import BODY, as_document, body_field
-from whoosh_ko.store.settings import Wishes
+from whoosh_ko.store.settings import IndexOptions
 from whoosh_ko.store.sources import SourceChoices
 from whoosh_ko.store.updating import update
 
@@ -70,7 +70,7 @@ def run_demo(console: Console) -> None:
 def sample_index() -> Iterator[Path]:
     """With concepts, if their extra is installed."""
     with TemporaryDirectory(prefix="whoosh-ko-") as folder:
-        wishes = Wishes(concepts=find_spec("sklearn") is not None)
+        wishes = IndexOptions(concepts=find_spec("sklearn") is not None)
         update(Path(folder), SourceChoices([SAMPLE, MEANINGS]), wishes, lambda *_: None)
         yield Path(folder)
 

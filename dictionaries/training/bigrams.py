@@ -8,7 +8,7 @@ from whoosh_ko.korean.spacing.lattice import PATTERNS
 from whoosh_ko.korean.spacing.network import LETTERS_BEFORE, ngram_rows, pair_rows
 from whoosh_ko.korean.spacing.spacer import PAIR_SCORE_UNIT
 
-from .examples import Letters
+from .examples import LabelledLetters
 
 _TABLE_ROWS = 1 << 18
 _SMOOTHING = 4.0
@@ -17,7 +17,7 @@ _WEIGHT = 0.2
 _LOWEST_LOG_RATIO = -5.0
 
 
-def count_pair_scores(sources: Iterable[Letters]) -> np.ndarray:
+def count_pair_scores(sources: Iterable[LabelledLetters]) -> np.ndarray:
     """Log probabilities relative to each pair's commonest pattern, in `PAIR_SCORE_UNIT`s."""
     counts = np.zeros(_TABLE_ROWS * PATTERNS)
     for letters in sources:
@@ -29,7 +29,7 @@ def count_pair_scores(sources: Iterable[Letters]) -> np.ndarray:
     return np.rint(log_ratios * _WEIGHT / PAIR_SCORE_UNIT).astype(np.int8)
 
 
-def gap_log_odds(pair_scores: np.ndarray, letters: Letters) -> np.ndarray:
+def gap_log_odds(pair_scores: np.ndarray, letters: LabelledLetters) -> np.ndarray:
     """What the bigram model says of each gap when its neighbours are right. The network learns the rest."""
     rows, patterns = _pairs(letters)
     cells = rows * PATTERNS + patterns
@@ -39,6 +39,6 @@ def gap_log_odds(pair_scores: np.ndarray, letters: Letters) -> np.ndarray:
     return odds * np.float32(PAIR_SCORE_UNIT)
 
 
-def _pairs(letters: Letters) -> tuple[np.ndarray, np.ndarray]:
+def _pairs(letters: LabelledLetters) -> tuple[np.ndarray, np.ndarray]:
     rows = pair_rows(ngram_rows(letters.symbols, _TABLE_ROWS, len(letters.symbols) + LETTERS_BEFORE - 2))
     return rows, np.correlate(letters.spaces.view(np.uint8), np.array([1, 2, 4], np.uint8))

@@ -20,17 +20,19 @@ _LONGEST_NEW_NOUN = 6
 _HANGUL_RUNS = re.compile("[가-힣]+").findall
 
 
-class Letters(NamedTuple):
+class LabelledLetters(NamedTuple):
     symbols: np.ndarray
     spaces: np.ndarray  # before each letter
     tags: np.ndarray
     dropped_percent: np.ndarray  # how many of its spaces the line's writer seems to leave out
 
-    def select(self, chosen: np.ndarray | slice) -> "Letters":
-        return Letters(*(column[chosen] for column in self))
+    def select(self, chosen: np.ndarray | slice) -> "LabelledLetters":
+        return LabelledLetters(*(column[chosen] for column in self))
 
 
-def as_letters(lines: Sequence[LabelledLine], cuts_of: Callable[[str], Sequence[int]], well_spaced: bool) -> Letters:
+def as_letters(
+    lines: Sequence[LabelledLine], cuts_of: Callable[[str], Sequence[int]], well_spaced: bool
+) -> LabelledLetters:
     """Every line ends with an EDGE. Compounds are labelled as their parts."""
     codes = scripts.code_points("".join(f"{line.text}\0" for line in lines))
     labels = np.frombuffer(bytes([UNKNOWN_TAG]).join([*(line.tags for line in lines), b""]), np.uint8).copy()
@@ -48,7 +50,7 @@ def as_letters(lines: Sequence[LabelledLine], cuts_of: Callable[[str], Sequence[
     symbols = scripts.SYMBOL_OF.take(codes, mode="clip")
     percents = np.array([0 if well_spaced else _dropped_percent(line.text) for line in lines], np.uint8)
     dropped = percents.repeat([len(line.text) + 1 for line in lines])
-    return Letters(symbols, spaces, labels, dropped).select(script != scripts.SPACE)
+    return LabelledLetters(symbols, spaces, labels, dropped).select(script != scripts.SPACE)
 
 
 def _dropped_percent(text: str) -> int:
@@ -60,9 +62,9 @@ def _dropped_percent(text: str) -> int:
 class Sampler:
     """Draws lines at random, and makes some of them look like queries or hold rare nouns."""
 
-    def __init__(self, sources: Sequence[tuple[Letters, float]], nouns: Sequence[str], seed: int) -> None:
+    def __init__(self, sources: Sequence[tuple[LabelledLetters, float]], nouns: Sequence[str], seed: int) -> None:
         self._random = np.random.default_rng(seed)
-        self._letters = Letters(*map(np.concatenate, zip(*(letters for letters, _ in sources), strict=True)))
+        self._letters = LabelledLetters(*map(np.concatenate, zip(*(letters for letters, _ in sources), strict=True)))
         self._line_ends = np.flatnonzero(self._letters.symbols == scripts.EDGE) + 1
         self._line_lengths = np.diff(self._line_ends, prepend=0)
         source_ends = np.cumsum([len(letters.symbols) for letters, _ in sources])
@@ -79,7 +81,7 @@ class Sampler:
     def letters_an_epoch(self) -> int:
         return int(self._line_weights @ self._line_lengths)
 
-    def epoch(self) -> Iterator[Letters]:
+    def epoch(self) -> Iterator[LabelledLetters]:
         copies = (self._line_weights + self._random.random(len(self._line_weights))).astype(int)
         lines = self._random.permutation(np.repeat(np.arange(len(copies)), copies))
         for some_lines in np.array_split(lines, self.letters_an_epoch // _LETTERS_A_ROUND + 1):
@@ -90,7 +92,7 @@ class Sampler:
             self._swap_nouns(letters, np.repeat(self._chance(len(lengths), _LINES_WITH_NEW_NOUNS), lengths))
             yield self._cut(letters, kind_of_line < _QUERY_LINES, kind_of_line < _CARELESS_QUERY_LINES)
 
-    def written_spaces(self, letters: Letters) -> np.ndarray:
+    def written_spaces(self, letters: LabelledLetters) -> np.ndarray:
         """Spaces as the tagger may get them: a matter of taste between nouns, and now and then wrong."""
         word_tags = _word_tags(letters.tags)
         between_nouns = (letters.tags == tags.NOUN) & (np.roll(word_tags, 1) == tags.NOUN)
@@ -103,7 +105,7 @@ class Sampler:
     def _chance(self, count: int, probability: float | np.ndarray) -> np.ndarray:
         return self._random.random(count, np.float32) < probability
 
-    def _swap_nouns(self, letters: Letters, allowed: np.ndarray) -> None:
+    def _swap_nouns(self, letters: LabelledLetters, allowed: np.ndarray) -> None:
         """Puts in dictionary nouns that take the same particles, so that unknown words are learned too."""
         starts = np.flatnonzero(letters.tags != tags.INSIDE)
         lengths = np.diff(starts, append=len(allowed))
@@ -114,7 +116,7 @@ class Sampler:
             places = starts[(lengths == length) & (finals == final)]
             letters.symbols[places[:, None] + np.arange(length)] = self._random.choice(nouns, len(places))
 
-    def _cut(self, letters: Letters, is_query: np.ndarray, is_careless: np.ndarray) -> Letters:
+    def _cut(self, letters: LabelledLetters, is_query: np.ndarray, is_careless: np.ndarray) -> LabelledLetters:
         """Cuts query lines into a few words each, often without the last particle; runs other lines together."""
         count = len(is_query)
         is_edge = letters.symbols == scripts.EDGE

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from whoosh_ko.korean.lexicon.hanja import initial_sound
 
-from .mecab_dictionary import Entry
+from .mecab_dictionary import MecabEntry
 
 _IS_HANJA = re.compile("[\u3400-\u9fff]+").fullmatch
 _IS_HANGUL = re.compile("[가-힣]+").fullmatch
@@ -16,7 +16,7 @@ _RAREST_SHARE = 0.01
 _MOST_SOUNDS = 3
 
 
-def hanja_sounds(entries: Iterable[Entry], lines: Iterable[str]) -> dict[str, str]:
+def hanja_sounds(entries: Iterable[MecabEntry], lines: Iterable[str]) -> dict[str, str]:
     """The corpus's glosses, as in 비율(比率), count more than the dictionary, whose readings are often wrong."""
     listed = {
         (entry.surface, entry.reading)

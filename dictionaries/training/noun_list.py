@@ -8,7 +8,7 @@ from itertools import accumulate, combinations, pairwise
 from whoosh_ko.korean.lexicon.nouns import COMMON_LEVEL, SHORTEST_PART, Noun, cover_with_nouns, ends_in_suffix
 
 from .counts import NounCounts
-from .mecab_dictionary import Entry
+from .mecab_dictionary import MecabEntry
 
 _IS_LONG_HANGUL = re.compile("[가-힣]{2,30}").fullmatch
 # These turn a word into its opposite: 비급여 is not 급여.
@@ -22,7 +22,7 @@ _ENOUGH_PASSAGES = 40
 _COMPOUNDS = 160_000
 
 
-def dictionary_nouns(entries: Iterable[Entry]) -> dict[str, Entry]:
+def dictionary_nouns(entries: Iterable[MecabEntry]) -> dict[str, MecabEntry]:
     """Each noun's most telling entry: a common noun before a name, and one with parts before one without."""
     nouns = (entry for entry in entries if entry.tag in ("NNG", "NNP") and _IS_LONG_HANGUL(entry.surface))
     ranked = sorted(nouns, key=lambda entry: (entry.tag == "NNG", bool(entry.parts), not entry.is_name))
@@ -30,7 +30,7 @@ def dictionary_nouns(entries: Iterable[Entry]) -> dict[str, Entry]:
 
 
 class NounList:
-    def __init__(self, dictionary: dict[str, Entry], counts: NounCounts) -> None:
+    def __init__(self, dictionary: dict[str, MecabEntry], counts: NounCounts) -> None:
         self._dictionary = dictionary
         self._counts = counts
         # The commonest way in which the corpus divides each string of nouns.

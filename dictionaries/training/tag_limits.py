@@ -6,7 +6,7 @@ import numpy as np
 
 from whoosh_ko.korean.text import tags
 
-from .examples import Letters
+from .examples import LabelledLetters
 
 _SYMBOLS = 1 << 16
 _CLOSED_TAGS = [tags.DROPPED, tags.AUXILIARY, tags.BOUND_NOUN, tags.NUMERAL]
@@ -14,7 +14,7 @@ _LEAST_COUNT = 30
 _RULED_OUT = -1000
 
 
-def tag_limits(sources: Iterable[Letters]) -> np.ndarray:
+def tag_limits(sources: Iterable[LabelledLetters]) -> np.ndarray:
     """What to add to each tag's score, by symbol."""
     counts = np.zeros((tags.PREDICTED_TAGS, _SYMBOLS), int)
     for letters in sources:

@@ -8,7 +8,7 @@ from whoosh_ko.korean.lexicon.verbs import CUE_WEIGHTS, CUES_PREFIX, FORM_END
 from whoosh_ko.korean.text import tags
 
 from .labels import LabelledLine, Verb
-from .mecab_dictionary import Entry
+from .mecab_dictionary import MecabEntry
 
 # What a form counts for that only the dictionary has, or only as a bare stem.
 _DICTIONARY_COUNT = 0.01
@@ -19,7 +19,7 @@ _WEAKEST_CUE = 0.7
 _RAREST_CUE = 1.5
 
 
-def verb_entries(lines: Sequence[LabelledLine], entries: Iterable[Entry]) -> dict[str, dict[str, float]]:
+def verb_entries(lines: Sequence[LabelledLine], entries: Iterable[MecabEntry]) -> dict[str, dict[str, float]]:
     seen = Counter((form, verb) for line in lines for form, verb, _ in _verbs_in(line))
     listed = dict.fromkeys(_dictionary_forms(entries), _DICTIONARY_COUNT)
     forms = _lemmas_by_form([*seen.items(), *listed.items()])
@@ -39,7 +39,7 @@ def _verbs_in(line: LabelledLine) -> Iterator[tuple[str, Verb, list[str]]]:
         terms.append(term)
 
 
-def _dictionary_forms(entries: Iterable[Entry]) -> Iterator[tuple[str, Verb]]:
+def _dictionary_forms(entries: Iterable[MecabEntry]) -> Iterator[tuple[str, Verb]]:
     for entry in entries:
         first, *rest = entry.tag.split("+")
         if first in ("VV", "VA") and all(tag.startswith("E") for tag in rest):

@@ -30,14 +30,14 @@ class Engine(NamedTuple):
     make_parse: Callable[[Schema], Callable[[str], Query]]
 
 
-class Outcome(NamedTuple):
+class QueryResult(NamedTuple):
     query: str
     ranking: list[str]
     metrics: Metrics
 
 
 class Run(NamedTuple):
-    outcomes: list[Outcome]
+    outcomes: list[QueryResult]
     queries_a_second: float
 
     @property
@@ -79,5 +79,7 @@ def evaluate(engine: Engine, dataset: Dataset) -> Run:
             for name, text in dataset.queries.items()
         }
         seconds = time.perf_counter() - start
-    outcomes = [Outcome(name, ranking, measure(ranking, dataset.grades[name])) for name, ranking in rankings.items()]
+    outcomes = [
+        QueryResult(name, ranking, measure(ranking, dataset.grades[name])) for name, ranking in rankings.items()
+    ]
     return Run(outcomes, len(outcomes) / seconds)

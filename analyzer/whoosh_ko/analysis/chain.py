@@ -10,7 +10,7 @@ from whoosh.analysis import Token
 from whoosh.analysis.analyzers import Analyzer, CompositeAnalyzer
 
 from ..korean.blocks import SEPARATOR, pack_edges, packs
-from ..korean.loaded_model import Model, bundled_fingerprint
+from ..korean.loaded_model import LoadedModel, bundled_fingerprint
 from ..korean.query_words import prefer_lone_noun
 from ..korean.text.words import Words
 from ..resources.korean_model import model_in
@@ -40,7 +40,7 @@ class KoreanChain:
         return isinstance(other, KoreanChain) and (self._ours, self._stock) == (other._ours, other._stock)
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> LoadedModel:
         return model_in(self._ours[-1].model if self._ours else None)
 
     @property

@@ -11,7 +11,7 @@ import numpy as np
 from ..concepts import storage
 from ..concepts.senses import Sense, find_senses
 from ..concepts.space import ConceptSpace, unit
-from ..concepts.storage import Fitted, Topic
+from ..concepts.storage import FittedConcepts, Topic
 from ..resources.korean_model import KoreanModel, ModelSource
 from ..resources.user_dictionary import UserDictionary, UserDictionarySource
 from ..support.atomic_write import write_whole
@@ -26,7 +26,7 @@ _CONTEXT_TERMS = 30
 
 
 @public
-class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
+class ConceptModel(Packed[tuple[FittedConcepts, KoreanChain]]):
     """Places words and texts in a space where those about the same things lie close together.
 
     Wherever it takes a text, it also takes a list of terms, which goes past the analyzer.
@@ -124,7 +124,7 @@ class ConceptModel(Packed[tuple[Fitted, KoreanChain]]):
     def _terms(self, text: Text) -> Sequence[str]:
         return self.content[1].query_terms(text) if isinstance(text, str) else text
 
-    def _decode(self) -> tuple[Fitted, KoreanChain]:
+    def _decode(self) -> tuple[FittedConcepts, KoreanChain]:
         fitted, options = storage.load(self.to_bytes())
         kinds: dict[str, Any] = {"user_dictionary": UserDictionary, "model": KoreanModel}
         return fitted, KoreanChain(KoreanAnalyzer(**{name: kinds[name].from_bytes(options[name]) for name in options}))

@@ -10,7 +10,7 @@ from sklearn.cluster import kmeans_plusplus
 from . import lsa, plsa
 from .counts import Corpus, read_corpus
 from .space import ConceptSpace, quantised, unit
-from .storage import Fitted, Topic
+from .storage import FittedConcepts, Topic
 
 _WORDS_A_TOPIC = 20
 _MOST_TOPICS = {"lsa": 256, "plsa": 50}
@@ -22,7 +22,7 @@ _SMALL_MODEL = 1 << 18
 
 def fit(
     texts: Iterable[Sequence[str]], method: str, weighting: str, dimensions: int, topics: int | None, seed: int
-) -> Fitted:
+) -> FittedConcepts:
     is_raw = weighting == "counts"
     corpus = read_corpus(texts, keeps_singles=is_raw)
     topics = topics or min(max(round((len(corpus.edges) / 2) ** 0.5), 2), _MOST_TOPICS[method])
@@ -35,10 +35,10 @@ def fit(
     named = [
         Topic(share, space.typical_words(centre, _WORDS_A_TOPIC)) for share, centre in zip(shares, centres, strict=True)
     ]
-    return Fitted(space, named, terms.singular_values.tolist(), [])
+    return FittedConcepts(space, named, terms.singular_values.tolist(), [])
 
 
-def _by_plsa(corpus: Corpus, topics: int, is_raw: bool, seed: int) -> Fitted:
+def _by_plsa(corpus: Corpus, topics: int, is_raw: bool, seed: int) -> FittedConcepts:
     # From a random start, EM often merges two topics and splits a third.
     centres, groups = _cluster(corpus, lsa.of_contexts(corpus, _PLSA_START_DIMENSIONS, seed), topics, seed)
     expected, history = plsa.fit_topics(corpus.counts(), groups, len(centres))
@@ -49,7 +49,9 @@ def _by_plsa(corpus: Corpus, topics: int, is_raw: bool, seed: int) -> Fitted:
         Topic(float(share), [(corpus.terms[row], float(chances[row])) for row in (-chances).argsort()[:_WORDS_A_TOPIC]])
         for share, chances in zip(shares, (expected / expected.sum(axis=0)).T, strict=True)
     ]
-    return Fitted(_space(corpus, vectors, weights, is_raw, unit(np.eye(len(shares)) - shares)), named, [], history)
+    return FittedConcepts(
+        _space(corpus, vectors, weights, is_raw, unit(np.eye(len(shares)) - shares)), named, [], history
+    )
 
 
 def _cluster(corpus: Corpus, terms: lsa.TermVectors, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:

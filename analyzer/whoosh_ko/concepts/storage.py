@@ -21,22 +21,22 @@ class Topic(NamedTuple):
         return Topic(self.share, [(word, weight) for word, weight in self.words if word not in words])
 
 
-class Fitted(NamedTuple):
+class FittedConcepts(NamedTuple):
     space: ConceptSpace
     topics: list[Topic]
     singular_values: list[float]
     log_likelihoods: list[float]
 
 
-def dump(fitted: Fitted, analyzer_options: Mapping[str, bytes]) -> bytes:
+def dump(fitted: FittedConcepts, analyzer_options: Mapping[str, bytes]) -> bytes:
     space = fitted.space
     facts = {**fitted._asdict(), "space": {"terms": space.terms, "damps_repeats": space.damps_repeats}}
     options = {_OPTION + name: np.frombuffer(data, np.uint8) for name, data in analyzer_options.items()}
     return write_archive(_KIND, _FORMAT, facts, {name: getattr(space, name) for name in _ARRAYS} | options)
 
 
-def load(data: bytes) -> tuple[Fitted, dict[str, bytes]]:
+def load(data: bytes) -> tuple[FittedConcepts, dict[str, bytes]]:
     facts, arrays = read_archive(data, _KIND, _FORMAT)
     facts["space"] = ConceptSpace(**facts["space"] | {name: arrays.pop(name) for name in _ARRAYS})
     facts["topics"] = [Topic(share, [*map(tuple, words)]) for share, words in facts["topics"]]
-    return Fitted(**facts), {name.removeprefix(_OPTION): array.tobytes() for name, array in arrays.items()}
+    return FittedConcepts(**facts), {name.removeprefix(_OPTION): array.tobytes() for name, array in arrays.items()}

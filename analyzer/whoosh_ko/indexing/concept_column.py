@@ -11,7 +11,7 @@ from whoosh.searching import Searcher
 from ..concepts.space import ConceptSpace, quantised, unit
 from ..internals.segment_reader import read_fixed_column
 
-_columns: WeakKeyDictionary[Searcher, dict[str, "Places"]] = WeakKeyDictionary()
+_columns: WeakKeyDictionary[Searcher, dict[str, "DocumentVectors"]] = WeakKeyDictionary()
 
 
 @cache
@@ -31,7 +31,7 @@ def place_of(space: ConceptSpace, terms: Iterable[str]) -> tuple[bytes, list[str
     return np.array(record, _layout(len(total))).tobytes(), space.concept_terms(total)
 
 
-class Places:
+class DocumentVectors:
     """The column of one segment."""
 
     def __init__(self, segment: Searcher, fieldname: str) -> None:
@@ -50,10 +50,10 @@ class Places:
         self.concept_sizes = np.bincount(self.concepts[self.lengths > 0], minlength=len(space.centres))
 
     @staticmethod
-    def of(segment: Searcher, fieldname: str) -> "Places":
+    def of(segment: Searcher, fieldname: str) -> "DocumentVectors":
         columns = _columns.setdefault(segment, {})
         if fieldname not in columns:
-            columns[fieldname] = Places(segment, fieldname)
+            columns[fieldname] = DocumentVectors(segment, fieldname)
         return columns[fieldname]
 
     def vectors(self, documents: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ from .concept_column import column_type, place_of
 from .packed_positions import PackedPositions
 
 # A term, how much it adds to the field's length, its weight and its encoded positions.
-Posting = tuple[bytes, int, float, bytes]
+IndexedTerm = tuple[bytes, int, float, bytes]
 _FIRST_WORD = FIRST_WORD_TERM.encode()
 
 
@@ -79,7 +79,7 @@ class KoreanText(TEXT):
         # No index has the empty term, so it never becomes a key term.
         return "" if isinstance(term, _Unreadable) else super().from_bytes(term)
 
-    def index(self, value: Any, **options: Any) -> Iterator[Posting]:
+    def index(self, value: Any, **options: Any) -> Iterator[IndexedTerm]:
         if not isinstance(value, str):
             yield from super().index(value, **options)
             return

@@ -16,7 +16,7 @@ def run_starts(values: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
 
 
-class FieldPostings:
+class FieldInverter:
     """For any field: takes what `FieldType.index` yields."""
 
     def __init__(self) -> None:

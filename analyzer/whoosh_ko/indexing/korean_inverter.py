@@ -38,7 +38,7 @@ class Analysed(NamedTuple):
     column_value: bytes = b""
 
 
-class KoreanPostings:
+class KoreanInverter:
     def __init__(self, field: KoreanText) -> None:
         self._field = field
         self._chain = KoreanChain(field.analyzer)

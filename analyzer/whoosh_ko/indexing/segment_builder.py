@@ -13,8 +13,8 @@ from whoosh.codec.base import Segment
 from whoosh.fields import FieldType, Schema
 
 from ..internals.new_segment import NewSegment, Posting, file_name
-from .field_inverter import FieldPostings
-from .korean_inverter import Analysed, KoreanPostings, is_batchable
+from .field_inverter import FieldInverter
+from .korean_inverter import Analysed, KoreanInverter, is_batchable
 
 _BATCH_BYTES = 1 << 17
 Deliver = Callable[[Segment, BinaryIO], None]
@@ -68,7 +68,7 @@ class _Builder:
     def __init__(self, settings: SegmentSettings) -> None:
         self._schema = settings.schema
         self._fields: dict[str, FieldType] = {}
-        self._postings: dict[str, FieldPostings | KoreanPostings] = {}
+        self._postings: dict[str, FieldInverter | KoreanInverter] = {}
         self._analysed: dict[str, deque[Analysed]] = {}
         self._folder = TemporaryDirectory(prefix="whoosh-ko-", dir=settings.temp_dir, ignore_cleanup_errors=True)
         self._segment = NewSegment(Path(self._folder.name), settings.index_name, self, self._add_posting)
@@ -84,14 +84,14 @@ class _Builder:
         if name not in self._fields:
             field = self._fields[name] = copy.copy(self._schema[name])
             if is_batchable(field):
-                self._postings[name] = KoreanPostings(self._schema[name])
+                self._postings[name] = KoreanInverter(self._schema[name])
                 self._analysed[name] = deque()
                 _answer_from(self._analysed[name], field)
         return self._fields[name]
 
     def add(self, documents: list[dict[str, Any]]) -> None:
         for name in {name for document in documents for name in document if not name.startswith("_")}:
-            if self[name].indexed and isinstance(postings := self._postings.get(name), KoreanPostings):
+            if self[name].indexed and isinstance(postings := self._postings.get(name), KoreanInverter):
                 values = [document[name] for document in documents if document.get(name) is not None]
                 self._analysed[name].extend(postings.analyse(values))
         for document in documents:
@@ -100,7 +100,7 @@ class _Builder:
     def _add_posting(self, posting: Posting) -> None:
         name, term, document, weight, value = posting
         if name not in self._postings:
-            self._postings[name] = FieldPostings()
+            self._postings[name] = FieldInverter()
         self._postings[name].add(term, document, weight, value or b"")
 
     def finish(self, deliver: Deliver) -> None:

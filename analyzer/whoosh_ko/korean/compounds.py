@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from .lexicon.learned_words import Match
 from .lexicon.nouns import SHORTEST_PART
 from .lexicon.user_words import UserWords
-from .loaded_model import Model
+from .loaded_model import LoadedModel
 from .text.tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
 from .text.words import Words
 
@@ -18,7 +18,7 @@ _LONGEST_COUNTER = 2
 _NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?").fullmatch
 
 
-def find_compounds(words: Words, model: Model, user_words: UserWords | None = None) -> None:
+def find_compounds(words: Words, model: LoadedModel, user_words: UserWords | None = None) -> None:
     extras, learned = model.learned_words.apply(words, model.nouns) if model.learned_words else ([], [])
     if user_words:
         extras += user_words.apply(words, model.nouns)
@@ -28,7 +28,7 @@ def find_compounds(words: Words, model: Model, user_words: UserWords | None = No
     words.stacked = [*{*words.stacked}]
 
 
-def _split_words(words: Words, model: Model) -> None:
+def _split_words(words: Words, model: LoadedModel) -> None:
     terms, parts_of, stack = words.terms, model.nouns.parts, words.stacked.append
     for word, tag in enumerate(words.tags):
         if tag in _SPLITTABLE_TAGS:
@@ -77,7 +77,7 @@ def _split_mixed(words: Words, word: int, cut: int) -> None:
     words.tags[word + 1] = FOREIGN if words.tags[word] == NUMBER else NUMBER
 
 
-def _merge_listed(words: Words, model: Model, matches: list[Match]) -> None:
+def _merge_listed(words: Words, model: LoadedModel, matches: list[Match]) -> None:
     """Keeps the automata's matches that cover whole neighbouring nouns."""
     afters, tags, sounds = words.afters, words.tags, words.sounds
     firsts = [*words.firsts, len(sounds)]
@@ -94,7 +94,7 @@ def _merge_listed(words: Words, model: Model, matches: list[Match]) -> None:
                     words.stacked.append((first, -after, word, compound))
 
 
-def _is_spaced(compound: str, cut: int, model: Model) -> bool:
+def _is_spaced(compound: str, cut: int, model: LoadedModel) -> bool:
     """Whether writers are known to put a space there: 사과 즙 is one word, but 밤 나무 may be two."""
     noun = model.nouns.parts(compound)
     return noun is not None and {(0, cut), (cut, len(compound))} <= {*noun.stems}

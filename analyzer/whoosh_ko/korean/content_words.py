@@ -1,7 +1,7 @@
 """Reduces words to their content."""
 
 from .lexicon.verbs import MOST_CUES
-from .loaded_model import Model
+from .loaded_model import LoadedModel
 from .text import tags
 from .text.letters import Letters
 from .text.numbers import LONGEST_AMOUNT, read_amount
@@ -12,7 +12,7 @@ STOP_WORDS = frozenset(["것", "거", "그", "및", "또", "또는", "그리고"
 _AMOUNT_TAGS = (tags.NUMBER, tags.NUMERAL)
 
 
-def content_words(letters: Letters, model: Model) -> Words:
+def content_words(letters: Letters, model: LoadedModel) -> Words:
     """Drops particles and endings, gives verbs their lemma, reads Hanja and spells amounts in digits."""
     context = letters.context or model.network.read(letters.symbols)
     words = written_words(letters, model.network.tag(context, letters.symbols, letters.spaces))

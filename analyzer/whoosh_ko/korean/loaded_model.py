@@ -14,7 +14,7 @@ import numpy as np
 
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 
-from .lexicon.dictionary_format import Entry
+from .lexicon.dictionary_format import DictionaryEntry
 from .lexicon.hanja import HanjaReadings
 from .lexicon.learned_words import LearnedWords, as_nouns
 from .lexicon.nouns import Nouns
@@ -27,7 +27,7 @@ from .spacing.spacer import Spacer
 ANALYSIS_VERSION = 1
 
 
-class Model:
+class LoadedModel:
     def __init__(self, folder: Path) -> None:
         def array(name: str) -> np.ndarray:
             return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
@@ -46,7 +46,9 @@ class Model:
         self.folder, self.base = folder, self
         self.learned_words: LearnedWords | None = None
 
-    def with_learned(self, rows: np.ndarray, weights: np.ndarray, entries: Mapping[str, Entry]) -> "Model":
+    def with_learned(
+        self, rows: np.ndarray, weights: np.ndarray, entries: Mapping[str, DictionaryEntry]
+    ) -> "LoadedModel":
         model = copy.copy(self)
         if len(rows):
             model.network = corrected(self.network, rows, weights)
@@ -69,12 +71,12 @@ def bundled_fingerprint() -> str:
 
 
 _loading = threading.Lock()
-_loaded: list[Model] = []
+_loaded: list[LoadedModel] = []
 
 
-def bundled_model() -> Model:
+def bundled_model() -> LoadedModel:
     if not _loaded:
         with _loading:
             if not _loaded:
-                _loaded.append(Model(BUNDLED_MODEL))
+                _loaded.append(LoadedModel(BUNDLED_MODEL))
     return _loaded[0]

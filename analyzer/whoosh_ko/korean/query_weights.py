@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .loaded_model import Model
+from .loaded_model import LoadedModel
 from .query_words import readings
 from .text import tags
 from .text.words import Words
@@ -25,7 +25,7 @@ _LIGHT_WORDS = {
 }
 
 
-def weighted_words(words: Words, model: Model) -> Iterator[tuple[str, float]]:
+def weighted_words(words: Words, model: LoadedModel) -> Iterator[tuple[str, float]]:
     for word, (term, tag) in enumerate(zip(words.terms, words.tags, strict=True)):
         is_light = tag == tags.AUXILIARY or (term in _LIGHT_WORDS and tag in _GRAMMATICAL_TAGS)
         choices = readings(words, word, model)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from .lexicon.nouns import COMMON_LEVEL
 from .lexicon.verbs import MOST_CUES
-from .loaded_model import Model
+from .loaded_model import LoadedModel
 from .text import tags
 from .text.normalize import normalize
 from .text.words import Words
@@ -14,7 +14,7 @@ _CLOSE_LEMMA = 2.5
 _KNOWN_LEVEL = 3
 
 
-def readings(words: Words, word: int, model: Model) -> list[str]:
+def readings(words: Words, word: int, model: LoadedModel) -> list[str]:
     """The word's term, then the others that it may stand for."""
     term = words.terms[word]
     if words.tags[word] == tags.USER_WORD:
@@ -28,7 +28,7 @@ def readings(words: Words, word: int, model: Model) -> list[str]:
     return [term, *(lemma for lemma in lemmas if lemma != term and (scores == lemmas or scores[lemma] > least))]
 
 
-def prefer_lone_noun(words: Words, model: Model) -> Words:
+def prefer_lone_noun(words: Words, model: LoadedModel) -> Words:
     """Someone who types only 죽, 사기 or 수도 means the noun, not 죽다, 사다 or 수 with a particle."""
     typed = words.letters.text[1:-1]
     if len(words.terms) != 1 or words.tags[0] >= tags.PREDICTED_TAGS or words.terms[0] == typed:
@@ -38,7 +38,7 @@ def prefer_lone_noun(words: Words, model: Model) -> Words:
     return words
 
 
-def split_unknown_nouns(words: Words, model: Model) -> Words:
+def split_unknown_nouns(words: Words, model: LoadedModel) -> Words:
     """Puts back a typed space whose removal made no known word: 사과 배 감 is three fruits."""
     written = words.letters.written_spaces
     for word in reversed(range(len(words.terms))):
@@ -49,7 +49,7 @@ def split_unknown_nouns(words: Words, model: Model) -> Words:
     return words
 
 
-def is_noun_list(text: str, model: Model) -> bool:
+def is_noun_list(text: str, model: LoadedModel) -> bool:
     return all(model.nouns.level(word) >= COMMON_LEVEL for word in normalize(text)[0].split())
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..korean import respace
 from ..korean.blocks import SEPARATOR, block_spans, packs
-from ..korean.loaded_model import Model
+from ..korean.loaded_model import LoadedModel
 from ..resources.korean_model import (
     SPACING_FILE,
     WORDS_FILE,
@@ -49,7 +49,7 @@ class Learned:
     spacing: LearnedSpacing
     examples: list[tuple[str, str]]  # held-back words, spaced by the base model and by this one
     notes: list[str]  # where and why the base model's behaviour was kept
-    base: Model
+    base: LoadedModel
 
     @property
     def is_empty(self) -> bool:
@@ -206,7 +206,7 @@ def _reported(texts: list[str], report: Progress) -> Iterator[str]:
         yield text
 
 
-def _examples(passages: list[str], base: Model, learned: Model) -> list[tuple[str, str]]:
+def _examples(passages: list[str], base: LoadedModel, learned: LoadedModel) -> list[tuple[str, str]]:
     """The commonest changes."""
     changes: Counter[tuple[str, str]] = Counter()
     for line in islice(_new_lines(passages, set(), MOST_CHARACTERS), _EXAMPLE_LINES):

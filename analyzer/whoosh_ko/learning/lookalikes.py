@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..korean.lexicon.nouns import COMMON_LEVEL
-from ..korean.loaded_model import Model
+from ..korean.loaded_model import LoadedModel
 from ..korean.text import tags
 from ..korean.text.jamo import final_of
 from ..korean.text.letters import read_letters
@@ -18,7 +18,7 @@ class Piece(NamedTuple):
     tag: int
 
 
-def pieces_of(word: str, model: Model) -> list[Piece]:
+def pieces_of(word: str, model: LoadedModel) -> list[Piece]:
     """How the model reads the word as the object of a sentence. Particles and endings are left out."""
     letters = read_letters(f"{word}{'을' if final_of(word[-1]) else '를'} 보았다.")
     letters.forget_spaces()
@@ -29,11 +29,11 @@ def pieces_of(word: str, model: Model) -> list[Piece]:
     return [Piece(word[first - 1 : after - 1], tag) for first, after, tag in spans if first <= len(word)]
 
 
-def is_known(piece: Piece, model: Model) -> bool:
+def is_known(piece: Piece, model: LoadedModel) -> bool:
     return piece.tag != tags.NOUN or len(piece.text) == 1 or model.nouns.level(piece.text) >= COMMON_LEVEL
 
 
-def is_grammar(word: str, pieces: list[Piece], model: Model) -> bool:
+def is_grammar(word: str, pieces: list[Piece], model: LoadedModel) -> bool:
     if not pieces or not all(is_known(piece, model) for piece in pieces):
         return not pieces
     last = pieces[-1]

@@ -8,7 +8,7 @@ from math import log
 from typing import NamedTuple
 
 from ..korean.lexicon.nouns import COMMON_LEVEL, SHORTEST_PART, cover_with_nouns
-from ..korean.loaded_model import Model
+from ..korean.loaded_model import LoadedModel
 from ..korean.text.particles import CASES, tail_kind
 from ..korean.text.tags import NOUN
 from .lookalikes import Piece, is_grammar, pieces_of
@@ -81,7 +81,7 @@ class Prefixes:
         return bisect_left(self._sorted, word), bisect_left(self._sorted, f"{word}\uffff")
 
 
-def mine(counts: WordCounts, model: Model) -> tuple[list[NewWord], list[NewWord]]:
+def mine(counts: WordCounts, model: LoadedModel) -> tuple[list[NewWord], list[NewWord]]:
     """Nouns and compounds, each with the best attested first."""
     nouns = _nouns(counts, model)
 
@@ -113,7 +113,7 @@ def borne_out(words: list[NewWord], counts: WordCounts) -> list[NewWord]:
     ]
 
 
-def _nouns(counts: WordCounts, model: Model) -> dict[str, _Noun]:
+def _nouns(counts: WordCounts, model: LoadedModel) -> dict[str, _Noun]:
     prefixes = Prefixes(counts.spaced)
     candidates = {word for word, count in prefixes.before_particles().items() if count >= 3}
     candidates.update(word for word, count in counts.nouns.items() if count >= FEWEST_USES)
@@ -143,7 +143,7 @@ def _nouns(counts: WordCounts, model: Model) -> dict[str, _Noun]:
     return found
 
 
-def _ends_in_particle(word: str, prefixes: Prefixes, model: Model) -> bool:
+def _ends_in_particle(word: str, prefixes: Prefixes, model: LoadedModel) -> bool:
     """Whether it is a shorter word with a particle or ending, rather than a name that only looks so."""
     for cut in range(max(len(word) - 3, SHORTEST_PART), len(word)):
         stem, tail = word[:cut], word[cut:]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..korean.blocks import read_blocks
 from ..korean.content_words import content_words
-from ..korean.loaded_model import Model
+from ..korean.loaded_model import LoadedModel
 from ..korean.text import scripts
 from ..korean.text.tags import NOUN
 
@@ -26,7 +26,7 @@ class WordCounts:
     apart: Counter[str] = field(default_factory=Counter)
 
 
-def count_words(texts: Iterable[str], model: Model) -> WordCounts:
+def count_words(texts: Iterable[str], model: LoadedModel) -> WordCounts:
     counts = WordCounts()
     for letters in (letters for text in texts for letters in read_blocks(text)):
         model.spacer.correct(letters)

@@ -22,7 +22,7 @@ Identity = tuple[int, int]
 
 
 @dataclass
-class Found:
+class SourceFiles:
     files: dict[str, os.stat_result] = field(default_factory=dict)
     # Files and folders that could not be looked at, with a message. They may come back.
     unreachable: dict[str, str] = field(default_factory=dict)
@@ -43,7 +43,7 @@ class FileFinder:
     """Adds one source after another to `found`. `roots` are all of the sources, and `without` a folder to leave out."""
 
     def __init__(self, roots: Collection[str], without: Path | None = None) -> None:
-        self.found = Found()
+        self.found = SourceFiles()
         self._roots = set(roots)
         self._left_out = {identity_of(without.stat())} if without and without.exists() else set()
         self._listed_mounts = _listed_mounts()

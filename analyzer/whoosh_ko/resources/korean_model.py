@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..korean import respace
-from ..korean.loaded_model import Model, bundled_model, folder_fingerprint
+from ..korean.loaded_model import LoadedModel, bundled_model, folder_fingerprint
 from ..korean.spacing.corrections import rescaled
 from ..support.archive import read_archive, write_archive
 from ..support.errors import InputError, ModelMismatchError
@@ -23,7 +23,7 @@ _KIND, _FORMAT = "Korean model", 1
 
 
 @public
-class KoreanModel(Packed[Model]):
+class KoreanModel(Packed[LoadedModel]):
     """It keeps a copy of what was learned. A whole model is too large for that, and must stay in its folder."""
 
     @staticmethod
@@ -64,7 +64,7 @@ class KoreanModel(Packed[Model]):
         _, parts = read_archive(self.to_bytes(), _KIND, _FORMAT)
         return parts["spacing"].tobytes(), UserDictionary.from_bytes(parts["words"].tobytes())
 
-    def _decode(self) -> Model:
+    def _decode(self) -> LoadedModel:
         spacing, words = self._parts()
         facts, arrays = unpack_spacing(spacing)
         base = _whole_model(*facts["base"]) if facts["base"] else bundled_model()
@@ -76,7 +76,7 @@ class KoreanModel(Packed[Model]):
 ModelSource = KoreanModel | str | os.PathLike[str]
 
 
-def model_in(model: KoreanModel | None) -> Model:
+def model_in(model: KoreanModel | None) -> LoadedModel:
     return model.content if model else bundled_model()
 
 
@@ -89,7 +89,7 @@ def space(text: str, *, model: ModelSource | None = None) -> str:
     return respace.space(text, model_in(KoreanModel.of(model)).spacer)
 
 
-def pack_spacing(base: Model, rows: np.ndarray, weights: np.ndarray, words_fingerprint: str = "") -> bytes:
+def pack_spacing(base: LoadedModel, rows: np.ndarray, weights: np.ndarray, words_fingerprint: str = "") -> bytes:
     """`words_fingerprint` tells later whether the word list beside it has been edited."""
     origin = None if base.folder == bundled_model().folder else [str(base.folder), folder_fingerprint(base.folder)]
     facts = {"base": origin, "table_rows": len(base.network.embeddings), "words": words_fingerprint}
@@ -130,9 +130,9 @@ def _loaded(folder: Path, *_stamps: object) -> KoreanModel:
 
 
 @lru_cache(maxsize=4)
-def _whole_model(folder: str, fingerprint: str) -> Model:
+def _whole_model(folder: str, fingerprint: str) -> LoadedModel:
     # An analysis version may stand before the files' hash. It says nothing about the folder.
     files_hash = fingerprint.rpartition("-")[2]
     if not Path(folder, "fingerprint.txt").is_file() or folder_fingerprint(Path(folder)) != files_hash:
         raise ModelMismatchError(f"{folder}: the model that was here has gone or changed; put it back, or rebuild")
-    return Model(Path(folder))
+    return LoadedModel(Path(folder))

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
-from ..korean.lexicon.dictionary_format import BadLine, Entry, parse_entries
+from ..korean.lexicon.dictionary_format import BadLine, DictionaryEntry, parse_entries
 from ..korean.lexicon.user_words import UserWords
 from ..support.decoding import decode
 from ..support.errors import InputError
@@ -40,16 +40,16 @@ class UserDictionary(Packed[UserWords]):
     def of(source: "UserDictionarySource | None") -> "UserDictionary | None":
         return source if source is None or isinstance(source, UserDictionary) else UserDictionary(source)
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, DictionaryEntry]:
         entries = json.loads(zlib.decompress(self.to_bytes()))
-        return {word: Entry(*map(tuple, fields)) for word, fields in entries.items()}
+        return {word: DictionaryEntry(*map(tuple, fields)) for word, fields in entries.items()}
 
     def without_words(self, words: Container[str]) -> "UserDictionary":
         smaller = UserDictionary([])
         smaller._keep_entries({word: entry for word, entry in self.entries().items() if word not in words})
         return smaller
 
-    def _keep_entries(self, entries: Mapping[str, Entry]) -> None:
+    def _keep_entries(self, entries: Mapping[str, DictionaryEntry]) -> None:
         data = json.dumps(entries, ensure_ascii=False, sort_keys=True).encode()
         self._keep(zlib.compress(data))
         # Another zlib may compress the same entries differently.

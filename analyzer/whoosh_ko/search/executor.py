@@ -30,17 +30,17 @@ from .term_scores import Scored, SegmentPostings, documents_of, followers, step_
 _ANY_TERM = re.compile(r"\*+(?:\?\**)?|\?\*+")
 
 
-class Evaluable(Query):
-    """A query that evaluates itself, with the two methods that `Evaluation` has for stock ones."""
+class Executable(Query):
+    """A query that evaluates itself, with the two methods that `Executor` has for stock ones."""
 
-    def matching(self, evaluation: "Evaluation", among: np.ndarray) -> np.ndarray:
+    def matching(self, executor: "Executor", among: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
-    def add_scores(self, evaluation: "Evaluation", matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
+    def add_scores(self, executor: "Executor", matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         raise NotImplementedError
 
 
-class Evaluation:
+class Executor:
     """Sets of documents are boolean arrays, and no method changes one that it is given."""
 
     def __init__(self, searcher: Searcher, context: SearchContext) -> None:
@@ -79,7 +79,7 @@ class Evaluation:
             return self.matching(Not(query.b), self.matching(query.a, among))
         if kind is Not:
             return among ^ self.matching(query.query, among)
-        if isinstance(query, Evaluable):
+        if isinstance(query, Executable):
             return query.matching(self, among)
         documents = self._leaf(query).documents
         matches = np.zeros(self._size, bool)
@@ -109,7 +109,7 @@ class Evaluation:
         elif kind is Not:
             # Whoosh gives every document that passes a NOT one point.
             totals += matches * boost
-        elif isinstance(query, Evaluable):
+        elif isinstance(query, Executable):
             query.add_scores(self, matches, boost, totals)
         else:
             documents, scores = self._leaf(query)

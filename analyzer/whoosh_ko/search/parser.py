@@ -16,7 +16,7 @@ from ..korean.grams import FIRST_WORD_TERM
 from ..support.errors import InputError
 from . import syntax as korean
 from .queries import KoreanQuery
-from .query_builder import Field, Reader
+from .query_builder import Field, QueryBuilder
 
 LONGEST_QUERY = 10_000
 DEEPEST_NESTING = 50
@@ -94,22 +94,24 @@ class KoreanParser(QueryParser):
         return group.query(self)
 
     def run_query(self, node: korean.RunNode) -> Query | None:
-        readers, others = self._readers(node.fieldname)
+        builders, others = self._builders(node.fieldname)
         needs_all = node.is_bound or not issubclass(self.group.qclass, queries.Or)
-        ways = [reader.words(node.text, node.startchar, needs_all=needs_all) for reader in readers]
-        if others or len(readers) > 1:
+        ways = [builder.words(node.text, node.startchar, needs_all=needs_all) for builder in builders]
+        if others or len(builders) > 1:
             # Fields that are analysed differently can share a query only word by word.
-            words = [self._word_in_any_field(word, readers, others) for word in node.typed_words()]
+            words = [self._word_in_any_field(word, builders, others) for word in node.typed_words()]
             ways.append(_group(queries.And if needs_all else queries.Or, words))
         return _group(queries.DisjunctionMax, ways, node.boost)
 
-    def _word_in_any_field(self, word: syntax.WordNode, readers: list[Reader], others: list[Field]) -> Query | None:
-        ways = [reader.words(word.text, word.startchar, needs_all=True) for reader in readers]
+    def _word_in_any_field(
+        self, word: syntax.WordNode, builders: list[QueryBuilder], others: list[Field]
+    ) -> Query | None:
+        ways = [builder.words(word.text, word.startchar, needs_all=True) for builder in builders]
         return _group(queries.Or, ways + [self._stock(word, field) for field in others])
 
     def phrase_query(self, node: korean.PhraseNode) -> Query | None:
-        readers, others = self._readers(node.fieldname)
-        ways = [reader.phrase(node.text, node.textstartchar, node.slop) for reader in readers]
+        builders, others = self._builders(node.fieldname)
+        ways = [builder.phrase(node.text, node.textstartchar, node.slop) for builder in builders]
         for field in others:
             stock = plugins.PhrasePlugin.PhraseNode(node.text, node.textstartchar, node.slop)
             stock = stock if field.has_positions else syntax.WordNode(node.text)
@@ -120,9 +122,9 @@ class KoreanParser(QueryParser):
         node.fieldname, node.boost = field.name, field.boost
         return _leaf(node.query(self))
 
-    def _readers(self, fieldname: str | None) -> tuple[list[Reader], list[Field]]:
-        """A reader for each Korean analyzer among the fields, and the fields that have none."""
-        readers: list[Reader] = []
+    def _builders(self, fieldname: str | None) -> tuple[list[QueryBuilder], list[Field]]:
+        """A builder for each Korean analyzer among the fields, and the fields that have none."""
+        builders: list[QueryBuilder] = []
         others = []
         for name in [fieldname] if fieldname else self.fieldnames:
             kind = self.schema[name]
@@ -132,11 +134,11 @@ class KoreanParser(QueryParser):
             chain = KoreanChain.of(kind.analyzer)
             if not chain:
                 others.append(field)
-            elif reader := next((reader for reader in readers if reader.serves(chain)), None):
-                reader.fields.append(field)
+            elif builder := next((builder for builder in builders if builder.serves(chain)), None):
+                builder.fields.append(field)
             else:
-                readers.append(Reader(chain, [field]))
-        return readers, others
+                builders.append(QueryBuilder(chain, [field]))
+        return builders, others
 
 
 class _Built(syntax.SyntaxNode):

@@ -9,10 +9,10 @@ from whoosh.query import And, AndNot, Not, Or, Query, Term
 from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
-from ..indexing.concept_column import Places
+from ..indexing.concept_column import DocumentVectors
 from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
 from ..korean.text.words import Words
-from .executor import Evaluable, Evaluation
+from .executor import Executable, Executor
 from .matcher import ArrayMatcher, FieldTerm
 from .patterns import expanded_terms, is_pattern
 from .term_scores import NOTHING, Scored, documents_of, followers
@@ -22,7 +22,7 @@ _CONCEPT_WEIGHT = 10.0
 _RERANKED = 300
 
 
-class ArrayQuery(Evaluable):
+class ArrayQuery(Executable):
     boost = 1.0
 
     def _identity(self) -> tuple[object, ...]:
@@ -66,10 +66,10 @@ class ArrayQuery(Evaluable):
 
     def matcher(self, searcher: Searcher, context: SearchContext | None = None) -> Matcher:
         context = SearchContext(weighting=(context and context.weighting) or searcher.weighting)
-        leaves = [(Evaluation(leaf, context), offset) for leaf, offset in searcher.leaf_searchers()]
+        leaves = [(Executor(leaf, context), offset) for leaf, offset in searcher.leaf_searchers()]
 
         def run(query: Query) -> Scored:
-            parts = [(evaluation.run(query), offset) for evaluation, offset in leaves] or [(NOTHING, 0)]
+            parts = [(executor.run(query), offset) for executor, offset in leaves] or [(NOTHING, 0)]
             documents = np.concatenate([part.documents + offset for part, offset in parts])
             return Scored(documents, np.concatenate([part.scores for part, _ in parts]))
 
@@ -104,11 +104,11 @@ class KoreanQuery(ArrayQuery):
     def field(self) -> str | None:
         return None
 
-    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
-        return evaluation.matching(self.query, among)
+    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
+        return executor.matching(self.query, among)
 
-    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        evaluation.add_scores(self.query, matches, boost * self.boost, totals)
+    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
+        executor.add_scores(self.query, matches, boost * self.boost, totals)
 
 
 class KoreanWords(ArrayQuery):
@@ -155,16 +155,16 @@ class KoreanWords(ArrayQuery):
         )
         return KoreanWords(match, ranking, words, self.reading, self.meaning, self.boost)
 
-    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
-        return evaluation.matching(self.match, among)
+    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
+        return executor.matching(self.match, among)
 
-    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        evaluation.add_scores(self.ranking, matches, boost * self.boost, totals)
+    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
+        executor.add_scores(self.ranking, matches, boost * self.boost, totals)
         for field, gist in self.meaning.items():
             best = matches.nonzero()[0]
             if len(best) > _RERANKED:
                 best = best[totals.take(best).argpartition(-_RERANKED)[-_RERANKED:]]
-            cosines = Places.of(evaluation.postings.searcher, field).cosines(best, gist)
+            cosines = DocumentVectors.of(executor.postings.searcher, field).cosines(best, gist)
             totals[best] += cosines.clip(0) * (_CONCEPT_WEIGHT * boost * self.boost / len(self.meaning))
 
 
@@ -193,10 +193,10 @@ class Syllables(ArrayQuery):
     def __str__(self) -> str:
         return f"{self.fieldname}:<{self.syllables}>"
 
-    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
+    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
         pairs = range(max(len(self.syllables) - 1, 1))
         grams = [gram_term(self.syllables[place : place + 2]) for place in pairs]
-        every_gram = evaluation.matching(And([Term(self.fieldname, gram) for gram in dict.fromkeys(grams)]), among)
+        every_gram = executor.matching(And([Term(self.fieldname, gram) for gram in dict.fromkeys(grams)]), among)
         documents = np.flatnonzero(every_gram)
         starts = None
         # The last gram comes second, because its flag rules out the most.
@@ -204,7 +204,7 @@ class Syllables(ArrayQuery):
             if not len(documents):
                 break
             flags = (STARTS_WORD if pair == 0 else 0) | (ENDS_WORD if pair == pairs[-1] else 0)
-            places = evaluation.postings.places(self.fieldname, grams[pair], documents)
+            places = executor.postings.places(self.fieldname, grams[pair], documents)
             places = places[places & flags == flags]
             own_starts = places - places % LETTER_STEP - pair * LETTER_STEP
             starts = own_starts if starts is None else followers(starts, own_starts, 0, 0)
@@ -213,7 +213,7 @@ class Syllables(ArrayQuery):
         matches[documents] = True
         return matches
 
-    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
+    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         pass
 
 

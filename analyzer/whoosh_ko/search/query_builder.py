@@ -41,7 +41,7 @@ class Field(NamedTuple):
 
 
 @dataclass
-class Reader:
+class QueryBuilder:
     """Reads text for fields that share one analyzer."""
 
     chain: KoreanChain

@@ -12,10 +12,10 @@ from ..analysis.chain import KoreanChain
 from ..concepts.senses import Sense, find_senses
 from ..concepts.space import ConceptSpace, unit
 from ..concepts.storage import Topic
-from ..indexing.concept_column import Places
+from ..indexing.concept_column import DocumentVectors
 from ..internals.segment_reader import held_terms
 from ..korean.text.normalize import normalize
-from .executor import Evaluation
+from .executor import Executor
 from .parser import KoreanParser
 from .queries import ArrayQuery, KoreanQuery, positive_words
 from .restrictions import Restrictions
@@ -39,15 +39,15 @@ class _Near(ArrayQuery):
     def __str__(self) -> str:
         return f"{self.fieldname}:<related>"
 
-    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
-        segment = evaluation.postings.searcher
+    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
+        segment = executor.postings.searcher
         searcher = segment.get_parent()
         size = len(self._space.centres)
-        counts = sum(Places.of(leaf, self.fieldname).concept_sizes for leaf, _ in searcher.leaf_searchers())
+        counts = sum(DocumentVectors.of(leaf, self.fieldname).concept_sizes for leaf, _ in searcher.leaf_searchers())
         order = (-self._space.centres @ self._vector).argsort()
         is_near = np.zeros(size, bool)
         is_near[order[: np.take(counts, order).cumsum().searchsorted(_CANDIDATES) + 1]] = True
-        places = Places.of(segment, self.fieldname)
+        places = DocumentVectors.of(segment, self.fieldname)
         documents = np.flatnonzero(is_near.take(places.concepts) & among)
         offset = next(offset for leaf, offset in searcher.leaf_searchers() if leaf is segment)
         matches = np.zeros(len(among), bool)
@@ -55,9 +55,9 @@ class _Near(ArrayQuery):
         matches[documents] = is_close & (documents + offset != self._without)
         return matches
 
-    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
+    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         documents = matches.nonzero()[0]
-        cosines = Places.of(evaluation.postings.searcher, self.fieldname).cosines(documents, self._vector)
+        cosines = DocumentVectors.of(executor.postings.searcher, self.fieldname).cosines(documents, self._vector)
         totals[documents] += cosines * (boost * self.boost)
 
 
@@ -98,7 +98,7 @@ class Concepts:
         if not 0 <= docnum < self.searcher.doc_count_all():
             raise IndexError(f"the index has no document {docnum}")
         [segment] = (segment for segment in self._segments([docnum]) if len(segment.documents))
-        [vector] = Places.of(segment.searcher, self.fieldname).vectors(segment.documents)
+        [vector] = DocumentVectors.of(segment.searcher, self.fieldname).vectors(segment.documents)
         return self.searcher.search(self._near(vector, docnum), limit=limit, **options)
 
     def senses(self, word: str, docnums: Sequence[int] | None = None) -> list[Sense]:
@@ -110,7 +110,7 @@ class Concepts:
         totals = np.zeros((len(docnums), space.codes.shape[1]), np.float32)
         rows = {term: space.rows[term] for term in self._chain.query_terms(word) if term in space.rows}
         for searcher, chosen, documents in self._segments(docnums):
-            places = Places.of(searcher, self.fieldname)
+            places = DocumentVectors.of(searcher, self.fieldname)
             found = places.vectors(documents) * places.lengths[documents, None]
             # Every hit has the word itself, which says nothing of its sense.
             for term, row in rows.items():

@@ -11,7 +11,7 @@ from whoosh.searching import Searcher
 
 from ..korean.text import jamo
 from ..korean.text.normalize import normalize
-from ..search.executor import Evaluation
+from ..search.executor import Executor
 from ..search.parser import KoreanParser
 from ..search.queries import ArrayQuery, KoreanQuery
 from ..search.syntax import PhraseNode, RunNode
@@ -64,16 +64,16 @@ class Neighbours(ArrayQuery):
     def terms(self, phrases: bool = False) -> Iterator[tuple[str, str]]:
         return iter(self._each.all_terms())
 
-    def matching(self, evaluation: Evaluation, among: np.ndarray) -> np.ndarray:
-        matches = evaluation.matching(self._each, among)
+    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
+        matches = executor.matching(self._each, among)
         allowed = None  # the places at which the next word may stand
         for terms in self._choices:
             following = [np.empty(0, np.int64)]
             for term in terms:
-                holders = evaluation.postings.scored(self.fieldname, term.text).documents
+                holders = executor.postings.scored(self.fieldname, term.text).documents
                 if not len(holders := holders[matches[holders]]):
                     continue
-                places = evaluation.postings.places(self.fieldname, term.text, holders)
+                places = executor.postings.places(self.fieldname, term.text, holders)
                 places = places if allowed is None else followers(allowed, places, 0, 0)
                 # A compound takes a position for each of its parts, which have two syllables or more.
                 following += [places + step for step in range(1, max(len(term.text) // 2, 1) + 1)]
@@ -81,8 +81,8 @@ class Neighbours(ArrayQuery):
             matches[documents_of(allowed)] = True
         return matches
 
-    def add_scores(self, evaluation: Evaluation, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        evaluation.add_scores(self._each, matches, boost * self.boost / len(self._choices), totals)
+    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
+        executor.add_scores(self._each, matches, boost * self.boost / len(self._choices), totals)
 
 
 class InitialsParser(KoreanParser):

@@ -28,7 +28,7 @@ class Stamp(NamedTuple):
         return cls(READERS_VERSION, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-class Entry(NamedTuple):
+class FileRecord(NamedTuple):
     stamp: Stamp | None = None  # of the file when it was last read
     options: ReadOptions | None = None  # None if they are not known
     documents: int = 0
@@ -49,7 +49,7 @@ class SourceRecord(NamedTuple):
 class Catalogue:
     sources: dict[str, SourceRecord] = field(default_factory=dict)  # by the name that was given, made absolute
     # By path. Release 0.1.0 kept no sources, so its files have none until their folder is named again.
-    files: dict[str, Entry] = field(default_factory=dict)
+    files: dict[str, FileRecord] = field(default_factory=dict)
     is_model_given: bool = False  # by the user, rather than learned from these documents
     purge_due: float | None = None  # when the text of deleted documents must leave the disk
 
@@ -74,13 +74,13 @@ class Catalogue:
         return sum(entry.documents for entry in self.files.values())
 
 
-def _entry_to_row(entry: Entry) -> Entry | tuple[Any, ...]:
+def _entry_to_row(entry: FileRecord) -> FileRecord | tuple[Any, ...]:
     """Most files have no options, and an empty list is quicker to write and read than four empty values."""
     return (entry.stamp, (), *entry[2:]) if entry.options == _NO_OPTIONS else entry
 
 
-def _entry_of_row(stamp: list[int] | None, options: list[Any] | None, *rest: Any) -> Entry:
-    return Entry(Stamp(*stamp) if stamp else None, None if options is None else _options(options), *rest)
+def _entry_of_row(stamp: list[int] | None, options: list[Any] | None, *rest: Any) -> FileRecord:
+    return FileRecord(Stamp(*stamp) if stamp else None, None if options is None else _options(options), *rest)
 
 
 def _options(values: list[Any] | tuple[Any, ...]) -> ReadOptions:
@@ -90,10 +90,10 @@ def _options(values: list[Any] | tuple[Any, ...]) -> ReadOptions:
     return ReadOptions(encoding, id_column, title_column, tuple(text_columns))
 
 
-def _entry_of_format_1(stamp: str, documents: int, _ids: list[str], problem: str) -> Entry:
+def _entry_of_format_1(stamp: str, documents: int, _ids: list[str], problem: str) -> FileRecord:
     """Its stamp is four numbers and the `repr` of the reading options, or is empty."""
     if not stamp:
-        return Entry(documents=documents, problem=problem)
+        return FileRecord(documents=documents, problem=problem)
     *numbers, options = stamp.split(" ", 4)
     known = Stamp(*map(int, numbers))
-    return Entry(known, _options(ast.literal_eval(options or "()")), documents, known.size == 0, problem)
+    return FileRecord(known, _options(ast.literal_eval(options or "()")), documents, known.size == 0, problem)

@@ -9,7 +9,7 @@ from ..readers.finding import nearest_root
 from ..readers.isolation import read_files
 from ..readers.spool import Spool, Unreadable
 from ..support.progress import Progress
-from .catalogue import Entry, Stamp
+from .catalogue import FileRecord, Stamp
 from .survey import Survey
 
 _IDS_SHOWN = 3
@@ -20,7 +20,7 @@ _BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 
 @dataclass
 class Changes:
-    files: dict[str, Entry]  # as they will be
+    files: dict[str, FileRecord]  # as they will be
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
@@ -29,12 +29,12 @@ class Changes:
     duplicates: list[str] = field(default_factory=list)
 
 
-def read_changes(old: dict[str, Entry], survey: Survey, spool: Spool, jobs: int, progress: Progress) -> Changes:
+def read_changes(old: dict[str, FileRecord], survey: Survey, spool: Spool, jobs: int, progress: Progress) -> Changes:
     changes = Changes(dict(old), skipped=list(survey.found.unreachable.values()))
     to_read = {}
     for path, status in survey.found.files.items():
-        before = old.get(path, Entry())
-        now = Entry(Stamp.of(status), survey.sources.options_of(path))
+        before = old.get(path, FileRecord())
+        now = FileRecord(Stamp.of(status), survey.sources.options_of(path))
         if (before.stamp, before.options) == (now.stamp, now.options):
             continue
         now = now._replace(is_blank=_is_blank(path, status))
@@ -60,11 +60,11 @@ def _is_blank(path: str, status: os.stat_result) -> bool:
     return False
 
 
-def _read(entries: dict[str, Entry], changes: Changes, spool: Spool, jobs: int, progress: Progress) -> None:
+def _read(entries: dict[str, FileRecord], changes: Changes, spool: Spool, jobs: int, progress: Progress) -> None:
     options = {path: entry.options for path, entry in entries.items() if entry.options is not None}
     for done, (path, documents) in enumerate(read_files(options, jobs)):
         progress("Reading", done, len(entries))
-        before, now = changes.files.get(path, Entry()), entries[path]
+        before, now = changes.files.get(path, FileRecord()), entries[path]
         try:
             duplicates = spool.add(path, documents)
         except Unreadable as error:

@@ -17,7 +17,7 @@ from ..internals.new_segment import file_name
 from ..support.atomic_write import write_whole
 from ..support.errors import InputError
 from . import folder as folders
-from .catalogue import Catalogue, Entry
+from .catalogue import Catalogue, FileRecord
 from .checksums import CONTENTS_COPY, CheckedStorage, copy_of_contents, is_sealed
 from .schema import as_document, body_field, file_term, make_schema
 
@@ -106,13 +106,13 @@ class Salvage:
                     continue
                 yield stored
 
-    def reconciled(self, files: dict[str, Entry]) -> dict[str, Entry]:
+    def reconciled(self, files: dict[str, FileRecord]) -> dict[str, FileRecord]:
         """The entries with the documents that they really have. A file that lacks some will be read again."""
         paths = {file_term(path): path for path in files}
         counts: Counter[str] = Counter()
         for stored in self:
             counts[paths.get(stored["file"]) or as_document(stored).path] += 1
-        entries = dict.fromkeys(counts, Entry()) | files
+        entries = dict.fromkeys(counts, FileRecord()) | files
         return {
             path: entry if entry.documents == counts[path] else entry._replace(stamp=None, documents=counts[path])
             for path, entry in entries.items()

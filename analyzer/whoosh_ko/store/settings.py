@@ -19,7 +19,7 @@ _FITTED_CHARACTERS = 20_000_000
 Texts = Callable[[], Iterator[str]]
 
 
-class Wishes(NamedTuple):
+class IndexOptions(NamedTuple):
     user_dictionary: UserDictionary | None = None
     model: KoreanModel | None = None
     learn: bool = False
@@ -51,20 +51,20 @@ class Analysis(NamedTuple):
         return f", with the new {' and '.join(changed)}" if changed else ""
 
 
-def reanalysed(old: Analysis, wishes: Wishes, texts: Texts, progress: Progress) -> tuple[Analysis, list[str]]:
+def reanalysed(old: Analysis, options: IndexOptions, texts: Texts, progress: Progress) -> tuple[Analysis, list[str]]:
     """The analysis to use, and what was done for it. What is fitted once stays until a rebuild."""
-    dictionary = wishes.user_dictionary or old.user_dictionary
-    new = Analysis(bundled_fingerprint(), dictionary, wishes.model or old.model, old.concepts)
+    dictionary = options.user_dictionary or old.user_dictionary
+    new = Analysis(bundled_fingerprint(), dictionary, options.model or old.model, old.concepts)
     notes = []
-    if wishes.learn and (wishes.rebuild or not (old.model and old.model.has_learned)):
+    if options.learn and (options.rebuild or not (old.model and old.model.has_learned)):
         learned = learn(texts(), model=new.model, progress=progress)
         notes += learned.summary()
         new = new if learned.is_empty else new._replace(model=learned.model)
-    elif wishes.learn:
+    elif options.learn:
         new = new._replace(model=old.model)
     old_method = old.concepts.method if old.concepts else None
-    method = wishes.concept_method or old_method or ("lsa" if wishes.concepts else None)
-    if method and (method != old_method or wishes.rebuild):
+    method = options.concept_method or old_method or ("lsa" if options.concepts else None)
+    if method and (method != old_method or options.rebuild):
         progress("Fitting concepts", 0, None)
         step = sum(map(len, texts())) // _FITTED_CHARACTERS + 1
         sample = islice(texts(), 0, None, step)

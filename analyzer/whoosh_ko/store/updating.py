@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from whoosh.reading import SegmentReader
 
 from ..indexing.bulk_writer import BulkWriter
-from ..readers.finding import Found
+from ..readers.finding import SourceFiles
 from ..readers.spool import Spool
 from ..support.errors import InputError
 from ..support.progress import Progress
@@ -21,7 +21,7 @@ from .catalogue import Catalogue
 from .changes import Changes, read_changes
 from .checksums import CheckedStorage
 from .schema import BODY, as_document, as_fields, file_term, make_schema
-from .settings import Analysis, Wishes, reanalysed
+from .settings import Analysis, IndexOptions, reanalysed
 from .sources import SourceChoices
 from .survey import Survey
 
@@ -29,8 +29,8 @@ _DOCUMENTS_A_REPORT = 64
 Stored = dict[str, Any]
 
 
-class Outcome(NamedTuple):
-    found: Found
+class UpdateReport(NamedTuple):
+    found: SourceFiles
     changes: Changes
     vanished: list[str]  # sources that the run did not name
     indexed: int
@@ -38,18 +38,20 @@ class Outcome(NamedTuple):
     notes: list[str]
 
 
-def update(folder: Path, choices: SourceChoices, wishes: Wishes, progress: Progress, **writer_options: Any) -> Outcome:
+def update(
+    folder: Path, choices: SourceChoices, options: IndexOptions, progress: Progress, **writer_options: Any
+) -> UpdateReport:
     for path in choices.paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
     notes: list[str] = []
     with folders.claimed(folder, may_create=bool(choices.paths)) as storage, ExitStack() as resources:
-        ix = repairing.open_for_update(storage, notes, may_lose_text=wishes.rebuild)
+        ix = repairing.open_for_update(storage, notes, may_lose_text=options.rebuild)
         writer = BulkWriter(ix, temp_dir=folder / folders.SCRATCH, **writer_options)
         resources.callback(writer.cancel)
         spool = Spool(resources.enter_context(TemporaryFile(dir=folder / folders.SCRATCH)))
         jobs = 1 if "executor" in writer_options else writer_options.get("jobs") or 1
-        outcome = _Run(storage, writer, spool, progress, notes).update(choices, wishes, jobs)
+        outcome = _Run(storage, writer, spool, progress, notes).update(choices, options, jobs)
         folders.mark_format(folder)
     return outcome
 
@@ -77,7 +79,7 @@ class _Run:
             self._incomplete = [path for path, old in self._old.files.items() if files[path].documents < old.documents]
             self._old = replace(self._old, files=files)
 
-    def update(self, choices: SourceChoices, wishes: Wishes, jobs: int) -> Outcome:
+    def update(self, choices: SourceChoices, options: IndexOptions, jobs: int) -> UpdateReport:
         if not (choices.paths or self._old.sources or self._old.files):
             raise InputError(f"{self._folder}: knows no source; name the files or folders to index")
         survey = Survey(self._old, choices, self._folder, reads_all=bool(self._incomplete))
@@ -87,12 +89,12 @@ class _Run:
             raise InputError("; ".join(changes.skipped))
         self._report_repair(changes)
         catalogue = replace(self._old, sources=survey.sources.records, files=changes.files)
-        if self._write(catalogue, changes, wishes, purges_now=choices.prune) or catalogue != self._old:
+        if self._write(catalogue, changes, options, purges_now=choices.prune) or catalogue != self._old:
             self._progress("Writing", 0, None)
             folders.attach_catalogue(self._folder, self._writer.schema, catalogue)
             self._writer.commit()
         indexed = sum(self._spool.counts.values())
-        return Outcome(
+        return UpdateReport(
             survey.found, changes, survey.sources.vanished_unread(), indexed, catalogue.documents, self._notes
         )
 
@@ -105,7 +107,7 @@ class _Run:
             if path in changes.files and path not in self._spool.counts:
                 changes.skipped.append(f"{path}: has lost documents to the damage, and cannot be read again now")
 
-    def _write(self, catalogue: Catalogue, changes: Changes, wishes: Wishes, *, purges_now: bool) -> bool:
+    def _write(self, catalogue: Catalogue, changes: Changes, options: IndexOptions, *, purges_now: bool) -> bool:
         """Gives the writer all that must change, and `catalogue` what follows. Returns whether there was anything."""
         writer, outdated = self._writer, {file_term(path) for path in (*changes.updated, *changes.removed)}
         old, drops = Analysis.of(writer.schema[BODY]), bool(outdated or self._salvage)
@@ -121,16 +123,16 @@ class _Run:
                 documents = chain(map(as_document, kept()), (document for _, _, document in self._spool))
                 return (document.whole_text for document in documents)
 
-            new, notes = reanalysed(old, wishes, texts, self._progress)
+            new, notes = reanalysed(old, options, texts, self._progress)
             self._notes += notes
-            if wishes.model or new.model != old.model:
-                catalogue.is_model_given = new.model == wishes.model
+            if options.model or new.model != old.model:
+                catalogue.is_model_given = new.model == options.model
             learned_words = (
                 forgetting.learned_words_in_use(old, writer) if drops and not catalogue.is_model_given else set()
             )
 
             keeps = catalogue.documents - sum(self._spool.counts.values())
-            if starts_over := bool(new != old or wishes.rebuild or self._salvage):
+            if starts_over := bool(new != old or options.rebuild or self._salvage):
                 if keeps:
                     documents = "document" if keeps == 1 else "documents"
                     self._notes.append(f"Rebuilt {keeps:,} {documents} from stored text{new.reason_after(old)}.")

@@ -13,7 +13,7 @@ _COMMENT = re.compile(r"(?<![A-Za-z\\])#.*")
 _SEPARATOR = re.compile(r"(?<!\\)(?:,(?!\d{3}(?!\d))|(?<!\d),)")
 
 
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     # Its parts, or itself to stay whole. Empty if it is only a synonym, which the model's parts still find.
     parts: tuple[str, ...] = ()
     equals: tuple[str, ...] = ()
@@ -24,38 +24,40 @@ class BadLine(ValueError):
     pass
 
 
-def parse_entries(lines: Iterable[str]) -> dict[str, Entry]:
+def parse_entries(lines: Iterable[str]) -> dict[str, DictionaryEntry]:
     """Keyed by the normalised word without its spaces."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, DictionaryEntry] = {}
     for number, line in enumerate(lines, 1):
         try:
             for word, new in _parse_line(normalize(_COMMENT.sub("", line))[0].strip()):
                 if old := entries.get(word):
                     synonyms = ((*dict.fromkeys(a + b),) for a, b in zip(old[1:], new[1:], strict=True))
-                    new = Entry(new.parts or old.parts, *synonyms)
+                    new = DictionaryEntry(new.parts or old.parts, *synonyms)
                 entries[word] = new
         except BadLine as error:
             raise BadLine(f"line {number}: {error}") from None
     return entries
 
 
-def _parse_line(line: str) -> list[tuple[str, Entry]]:
+def _parse_line(line: str) -> list[tuple[str, DictionaryEntry]]:
     if "=>" in line:
         if line.count("=>") > 1:
             raise BadLine("a line takes only one `=>`")
         sources, targets = map(_synonyms, line.split("=>"))
-        return [(word, Entry(becomes=targets)) for word in sources] + [(word, Entry()) for word in targets]
+        return [(word, DictionaryEntry(becomes=targets)) for word in sources] + [
+            (word, DictionaryEntry()) for word in targets
+        ]
     # A spreadsheet pads its shorter rows with commas.
     line = line.rstrip(", \t")
     if "," in line and _SEPARATOR.search(line):
         words = _synonyms(line)
-        return [(word, Entry(equals=words)) for word in words]
+        return [(word, DictionaryEntry(equals=words)) for word in words]
     return [_word_or_compound(*map(_word, line.split()))] if line else []
 
 
-def _word_or_compound(word: str, *parts: str) -> tuple[str, Entry]:
+def _word_or_compound(word: str, *parts: str) -> tuple[str, DictionaryEntry]:
     if "".join(parts) == word or not parts:
-        return word, Entry(parts or (word,))
+        return word, DictionaryEntry(parts or (word,))
     if len(parts) == 1 and not word.startswith(parts[0]) and not word.endswith(parts[0]):
         return _word_or_compound(_word(word + parts[0]))
     raise BadLine(f"the parts `{' '.join(parts)}` do not spell `{word}`; write a word to keep whole without spaces")

@@ -9,14 +9,14 @@ import daachorse
 from ..text.scripts import HANGUL
 from ..text.tags import NOUN
 from ..text.words import Words
-from .dictionary_format import Entry
+from .dictionary_format import DictionaryEntry
 from .nouns import COMMON_LEVEL, Noun, Nouns
-from .user_words import IS_TAIL, Extra, apply_matches
+from .user_words import IS_TAIL, StackedSpan, apply_matches
 
 Match = tuple[int, int, int]
 
 
-def as_nouns(entries: Mapping[str, Entry]) -> dict[str, Noun]:
+def as_nouns(entries: Mapping[str, DictionaryEntry]) -> dict[str, Noun]:
     return {
         word: Noun(COMMON_LEVEL, (*accumulate(map(len, entry.parts[:-1])),))
         for word, entry in entries.items()
@@ -25,7 +25,7 @@ def as_nouns(entries: Mapping[str, Entry]) -> dict[str, Noun]:
 
 
 class LearnedWords:
-    def __init__(self, entries: Mapping[str, Entry]) -> None:
+    def __init__(self, entries: Mapping[str, DictionaryEntry]) -> None:
         self._entries = [*entries.items()]
         self._automaton = daachorse.CharwiseDoubleArrayAhoCorasick([*entries])
         self._is_plain = [not (entry.equals or entry.becomes) and bool(entry.parts) for entry in entries.values()]
@@ -33,7 +33,7 @@ class LearnedWords:
             is_plain and len(entry.parts) > 1 for is_plain, entry in zip(self._is_plain, entries.values(), strict=True)
         ]
 
-    def apply(self, words: Words, nouns: Nouns) -> tuple[list[Extra], list[Match]]:
+    def apply(self, words: Words, nouns: Nouns) -> tuple[list[StackedSpan], list[Match]]:
         """Mends the words that the tagger cut wrongly. Returns terms to stack, and possible compounds."""
         compounds, disputed = [], []
         firsts, letters = words.firsts, words.letters

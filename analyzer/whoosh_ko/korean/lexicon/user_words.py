@@ -10,7 +10,7 @@ import ahocorasick
 
 from ..text import scripts, tags
 from ..text.words import Words
-from .dictionary_format import Entry
+from .dictionary_format import DictionaryEntry
 from .nouns import COMMON_LEVEL, Nouns
 
 # What may follow a noun inside its word: particles, the copula and light verbs.
@@ -20,7 +20,7 @@ IS_TAIL = re.compile(
 ).fullmatch
 
 
-class Extra(NamedTuple):
+class StackedSpan(NamedTuple):
     """A term to stack on the word that starts at or holds letter `first`."""
 
     first: int
@@ -29,13 +29,13 @@ class Extra(NamedTuple):
 
 
 class UserWords:
-    def __init__(self, entries: Mapping[str, Entry]) -> None:
+    def __init__(self, entries: Mapping[str, DictionaryEntry]) -> None:
         self._automaton = ahocorasick.Automaton()
         for word, entry in entries.items():
             self._automaton.add_word(word, (word, entry))
         self._automaton.make_automaton()
 
-    def apply(self, words: Words, nouns: Nouns) -> list[Extra]:
+    def apply(self, words: Words, nouns: Nouns) -> list[StackedSpan]:
         if not len(self._automaton):
             return []
         found = {
@@ -46,7 +46,9 @@ class UserWords:
         return apply_matches(found, words, nouns, tags.USER_WORD)
 
 
-def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, nouns: Nouns, tag: int) -> list[Extra]:
+def apply_matches(
+    found: Iterable[tuple[int, str, DictionaryEntry]], words: Words, nouns: Nouns, tag: int
+) -> list[StackedSpan]:
     """Takes each entry that the text spells, with its first letter. Plain words get `tag`."""
     extras = []
     for first, word, entry in sorted(_longest_matches(found, words, nouns), reverse=True):
@@ -61,7 +63,7 @@ def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, nouns: 
         )
         words.firsts[at:at], words.afters[at:at] = edges[:-1], edges[1:]
         whole = entry.becomes or (word,)
-        extras += [Extra(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
+        extras += [StackedSpan(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
         if len(entry.becomes) > 1:
             words.alternatives[first] = entry.becomes
         if not entry.parts and not entry.becomes:
@@ -70,8 +72,8 @@ def apply_matches(found: Iterable[tuple[int, str, Entry]], words: Words, nouns: 
 
 
 def _longest_matches(
-    found: Iterable[tuple[int, str, Entry]], words: Words, nouns: Nouns
-) -> Iterator[tuple[int, str, Entry]]:
+    found: Iterable[tuple[int, str, DictionaryEntry]], words: Words, nouns: Nouns
+) -> Iterator[tuple[int, str, DictionaryEntry]]:
     taken = bytearray(len(words.sounds))
     for first, word, entry in sorted(found, key=lambda match: (-len(match[1]), match[:2])):
         after = first + len(word)
@@ -123,11 +125,12 @@ def _may_cut(words: Words, word: int, gap: int, entry_length: int, nouns: Nouns)
     return entry_length > 1 and level < (COMMON_LEVEL if entry_length > 2 else 0)
 
 
-def _clear(words: Words, first: int, after: int) -> list[Extra]:
+def _clear(words: Words, first: int, after: int) -> list[StackedSpan]:
     """Removes the words in a span and returns them. What sticks out of it stays, unless it is a particle."""
     low, high = bisect_right(words.afters, first), bisect_left(words.firsts, after)
     overlapping = [
-        Extra(*word) for word in zip(words.firsts[low:high], words.afters[low:high], words.terms[low:high], strict=True)
+        StackedSpan(*word)
+        for word in zip(words.firsts[low:high], words.afters[low:high], words.terms[low:high], strict=True)
     ]
     text, rests = words.sounds, []
     if overlapping and overlapping[0].first < first:
@@ -141,10 +144,10 @@ def _clear(words: Words, first: int, after: int) -> list[Extra]:
     return [word for word in overlapping if first <= word.first and word.after <= after]
 
 
-def _with_parts(replaced: list[Extra], nouns: Nouns) -> Iterator[Extra]:
+def _with_parts(replaced: list[StackedSpan], nouns: Nouns) -> Iterator[StackedSpan]:
     for word in replaced:
         yield word
         if len(word.term) == word.after - word.first and (noun := nouns.parts(word.term)):
             pieces = zip((0, *noun.cuts), (*noun.cuts, len(word.term)), strict=True)
             for start, end in (*pieces, *noun.stems):
-                yield Extra(word.first + start, word.first + end, word.term[start:end])
+                yield StackedSpan(word.first + start, word.first + end, word.term[start:end])
