@@ -163,7 +163,7 @@ _FIRST_TOKEN = [
 def footprint(data: Path) -> Rows:
     def run(code: str) -> list[float]:
         program = _START_UP.format(code, str(data / "retrieval/korquad/corpus.jsonl"))
-        return [*map(float, subprocess.check_output([sys.executable, "-c", program]).split())]
+        return list(map(float, subprocess.check_output([sys.executable, "-c", program]).split()))
 
     results = [[run(code) for _ in range(3)] for code in _FIRST_TOKEN]
     yield ["Import to first token, s", *(f"{median(seconds for seconds, _ in runs):.2f}" for runs in results)]

@@ -67,8 +67,10 @@ def senses(data: Path) -> Rows:
             groups[sense.members] = number
         ours.append(adjusted_rand_score(truth, groups))
         tf_idf = TfidfVectorizer(analyzer=list).fit_transform(analysed(sentences))
-        k_means.append(adjusted_rand_score(truth, KMeans(len({*truth}), n_init=10, random_state=0).fit_predict(tf_idf)))
-        for label in sorted({*truth}):
+        k_means.append(
+            adjusted_rand_score(truth, KMeans(len(set(truth)), n_init=10, random_state=0).fit_predict(tf_idf))
+        )
+        for label in sorted(set(truth)):
             own = [sentence for sense, sentence in pairs if sense == label]
             splits.append((len(own), len(model.senses(word, own)) > 1))
     yield ["The nearest sentence has the same sense", f"{fmean(nearest):.3f}", ""]
@@ -79,14 +81,14 @@ def senses(data: Path) -> Rows:
 
 def our_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
     model = ConceptModel.fit(documents, dimensions=DIMENSIONS)
-    return lambda lists: np.array([*map(model.vector, lists)])
+    return lambda lists: np.array(list(map(model.vector, lists)))
 
 
 def gensim_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
     words = corpora.Dictionary(documents)
     tf_idf = models.TfidfModel(dictionary=words)
-    lsi = models.LsiModel(tf_idf[[*map(words.doc2bow, documents)]], DIMENSIONS, words, random_seed=0)
-    return lambda lists: normalize(matutils.corpus2dense(lsi[tf_idf[[*map(words.doc2bow, lists)]]], DIMENSIONS).T)
+    lsi = models.LsiModel(tf_idf[list(map(words.doc2bow, documents))], DIMENSIONS, words, random_seed=0)
+    return lambda lists: normalize(matutils.corpus2dense(lsi[tf_idf[list(map(words.doc2bow, lists))]], DIMENSIONS).T)
 
 
 def sklearn_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
@@ -148,7 +150,7 @@ def speed(data: Path) -> Rows:
 
 def query_speed(data: Path, corpus: list[str], model: ConceptModel) -> Rows:
     chance = random.Random(0)
-    questions = [*map(without_syntax, chance.sample(texts(data, "korquad", "queries"), 100))]
+    questions = list(map(without_syntax, chance.sample(texts(data, "korquad", "queries"), 100)))
     lists = [own for own in map(nouns, chance.sample(corpus, 500)) if len(own) >= 3]
     keywords = [" ".join(chance.sample(own, chance.randint(1, 3))) for own in lists]
     documents = [Document(str(number), "", text) for number, text in enumerate(corpus)]

@@ -108,7 +108,7 @@ def compare(label: str, ours: float, theirs: float, nori: float | None = None) -
 def measure(data: Path, count: int, scratch: Path) -> Iterator[list[str]]:
     lines = [" ".join(line.split()) for line in paragraphs(data, count)]
     source = write_lines(scratch / "paragraphs.txt", lines)
-    questions = [*map(without_syntax, random.Random(0).sample(texts(data, "korquad", "queries"), QUESTIONS))]
+    questions = list(map(without_syntax, random.Random(0).sample(texts(data, "korquad", "queries"), QUESTIONS)))
     keywords = keyword_queries(lines)
     passes = 1 if count > LARGE else 3
 
@@ -122,12 +122,12 @@ def measure(data: Path, count: int, scratch: Path) -> Iterator[list[str]]:
         write_lines(scratch / "questions.txt", questions),
         write_lines(scratch / "keywords.txt", keywords),
     )
-    nori = [
-        *map(
+    nori = list(
+        map(
             float,
             subprocess.check_output(lucene_command("time", *map(str, [scratch / "nori", *files]))).split(),
         )
-    ]
+    )
     yield compare("Indexing on one core, s", ours.seconds, peer.seconds, nori[0])
     if count <= LARGE:
         stock = built_in_new_process(scratch / "stock", source, "stock")

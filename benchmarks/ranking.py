@@ -31,7 +31,7 @@ OWN_WORD_QUERIES = 1000
 
 # `KoreanQuery` gives the peers Whoosh's scores without the hits that its pruning loses.
 def analysed_whole(schema: Schema, group: type = Or) -> Callable[[str], Query]:
-    return lambda text: KoreanQuery(group([Term(BODY, term) for term in sorted({*schema[BODY].process_text(text)})]))
+    return lambda text: KoreanQuery(group([Term(BODY, term) for term in sorted(set(schema[BODY].process_text(text)))]))
 
 
 def word_by_word(schema: Schema) -> Callable[[str], Query]:

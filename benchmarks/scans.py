@@ -42,8 +42,8 @@ class Scan:
     def __init__(self, page: Page, tsv: Path) -> None:
         self.page, self.tsv = page._replace(image=None), tsv
         self.pieces = tsv_lines(Source(tsv))
-        self.rows = rows_of([*self.pieces.values()])
-        self.lines = [*map(as_line, self.rows)]
+        self.rows = rows_of(list(self.pieces.values()))
+        self.lines = list(map(as_line, self.rows))
 
     def boundaries(self, labelled: Iterable[tuple[Piece, object]]) -> tuple[set[int], set[int]]:
         """The found and the true ones, between the page's true lines. A line takes the label of most of its words."""
@@ -59,7 +59,7 @@ class Scan:
         return found, changes(self.page.lines[number].paragraph for number in numbers)
 
     def split_at(self, starts: Iterable[int]) -> tuple[set[int], set[int]]:
-        return self.boundaries(zip(self.rows, np.isin(range(len(self.rows)), [*starts]).cumsum(), strict=True))
+        return self.boundaries(zip(self.rows, np.isin(range(len(self.rows)), list(starts)).cumsum(), strict=True))
 
 
 def scan(page: Page, base: Path) -> Scan:
@@ -116,7 +116,7 @@ def report(scans: list[Scan]) -> None:
         "Word recall: whoosh-ko": search_recall(scans, repaired, ours),
         "Word recall: MeCab-ko on the TSV's words": search_recall(scans, words, mecab),
         "Word recall: MeCab-ko on Tesseract's plain text": search_recall(scans, plain, mecab),
-        **median_seconds({"Grouping 10,000 lines, s": lambda: [*paragraph_starts(many, is_ocr=True)]}),
+        **median_seconds({"Grouping 10,000 lines, s": lambda: list(paragraph_starts(many, is_ocr=True))}),
     }
     print_table(["", f"{len(scans)} pages"], ([name, f"{value:.3f}"] for name, value in figures.items()))
 

@@ -71,7 +71,7 @@ def with_typo(word: str, terms: set[str], chance: random.Random) -> str:
     while True:
         place = chance.randrange(len(word))
         sizes = len(jamo.INITIALS), len(jamo.VOWELS), len(jamo.FINALS) + 1
-        parts, changed = [*np.unravel_index(ord(word[place]) - ord("가"), sizes)], chance.randrange(3)
+        parts, changed = list(np.unravel_index(ord(word[place]) - ord("가"), sizes)), chance.randrange(3)
         parts[changed] = chance.randrange(sizes[changed])
         if (
             typo := word[:place] + chr(ord("가") + np.ravel_multi_index(parts, sizes)) + word[place + 1 :]
@@ -99,7 +99,7 @@ def typing(data: Path) -> Rows:
         keys = [jamo.typed_in_latin(noun) for noun in nouns]
         keystrokes = [jamo.typed_in_korean(word[:count]) for word in keys for count in range(1, len(word) + 1)]
         yield ["Completion at each keystroke", timed(box.complete, keystrokes)[1]]
-        yield ["초성 search", timed(box.search, [*map(jamo.initials, nouns[:200])])[1]]
+        yield ["초성 search", timed(box.search, list(map(jamo.initials, nouns[:200])))[1]]
         yield ["Search in the wrong keyboard mode", timed(box.search, keys[:200])[1]]
         documents = [Document("", "", text) for text in paragraphs(data, PARAGRAPHS)]
         with searcher_over(documents, TEXT(KoreanAnalyzer()), limitmb=4096) as plain:
@@ -133,7 +133,7 @@ def page(data: Path) -> Rows:
             return answers
 
         with ThreadPoolExecutor(CLIENTS) as pool:
-            statuses, waits = np.concatenate([*pool.map(client, range(CLIENTS))]).T
+            statuses, waits = np.concatenate(list(pool.map(client, range(CLIENTS)))).T
         server.terminate()
     figures = f"{len(waits):,} requests, {np.sum(statuses != 200)} errors, median wait {1000 * np.median(waits):.0f} ms"
     yield [f"{CLIENTS} clients for {SECONDS} s, with concepts", figures]
@@ -153,7 +153,7 @@ def broad(data: Path) -> Rows:
     def figures(folder: Path) -> str:
         seconds = {text: seconds_of_query(folder, text) for text in queries}
         slowest = max(seconds, key=seconds.__getitem__)
-        return f"median {np.median([*seconds.values()]):.2f} s, slowest {seconds[slowest]:.2f} s ({slowest[:20]})"
+        return f"median {np.median(list(seconds.values())):.2f} s, slowest {seconds[slowest]:.2f} s ({slowest[:20]})"
 
     with large_index(data) as folder:
         yield [f"Broad queries on {PARAGRAPHS:,} paragraphs", figures(folder)]

@@ -36,7 +36,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def invoke(*arguments, stdin=None):
-        return CliRunner().invoke(main, [*map(str, arguments)], input=stdin, catch_exceptions=False)
+        return CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
 
     return invoke
 

@@ -17,7 +17,7 @@ _QUERY_LINES = 0.15
 _CARELESS_QUERY_LINES = 0.04
 _LINES_WITH_NEW_NOUNS = 0.2
 _LONGEST_NEW_NOUN = 6
-_HANGUL_RUNS = re.compile("[가-힣]+").findall
+_HANGUL_RUNS = re.compile("[가-힣]+")
 
 
 class LabelledLetters(NamedTuple):
@@ -55,7 +55,7 @@ def as_letters(
 
 def _dropped_percent(text: str) -> int:
     """A guess from the line's longest word."""
-    longest = max(map(len, _HANGUL_RUNS(text)), default=0)
+    longest = max(map(len, _HANGUL_RUNS.findall(text)), default=0)
     return min(max(3, 12 * (longest - 5)), 95)
 
 
@@ -71,7 +71,7 @@ class Sampler:
         weights = np.array([weight for _, weight in sources])
         self._line_weights = weights[np.searchsorted(source_ends, self._line_ends)]
         self._nouns = {
-            (length, final): np.array([[*map(ord, noun)] for noun in group], np.uint16)
+            (length, final): np.array([list(map(ord, noun)) for noun in group], np.uint16)
             for length in range(2, _LONGEST_NEW_NOUN + 1)
             for final in range(3)
             if (group := [noun for noun in nouns if len(noun) == length and _final(ord(noun[-1])) == final])

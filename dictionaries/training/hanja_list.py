@@ -8,9 +8,9 @@ from whoosh_ko.korean.lexicon.hanja import initial_sound
 
 from .mecab_dictionary import MecabEntry
 
-_IS_HANJA = re.compile("[\u3400-\u9fff]+").fullmatch
-_IS_HANGUL = re.compile("[가-힣]+").fullmatch
-_GLOSSES = re.compile(r"(?<![가-힣])([가-힣]+)\(([\u3400-\u9fff]+)[),]").findall
+_HANJA = re.compile("[\u3400-\u9fff]+")
+_HANGUL = re.compile("[가-힣]+")
+_GLOSSES = re.compile(r"(?<![가-힣])([가-힣]+)\(([\u3400-\u9fff]+)[),]")
 _GLOSS_WEIGHT = 5
 _RAREST_SHARE = 0.01
 _MOST_SOUNDS = 3
@@ -21,10 +21,14 @@ def hanja_sounds(entries: Iterable[MecabEntry], lines: Iterable[str]) -> dict[st
     listed = {
         (entry.surface, entry.reading)
         for entry in entries
-        if _IS_HANJA(entry.surface) and _IS_HANGUL(entry.reading) and len(entry.surface) == len(entry.reading)
+        if _HANJA.fullmatch(entry.surface)
+        and _HANGUL.fullmatch(entry.reading)
+        and len(entry.surface) == len(entry.reading)
     }
     usual = {character: sounds[0] for character, sounds in _sounds(dict.fromkeys(listed, 1)).items()}
-    glosses = {(hanja, hangul[-len(hanja) :]) for line in lines if "(" in line for hangul, hanja in _GLOSSES(line)}
+    glosses = {
+        (hanja, hangul[-len(hanja) :]) for line in lines if "(" in line for hangul, hanja in _GLOSSES.findall(line)
+    }
     readings = {gloss: _GLOSS_WEIGHT for gloss in glosses if _is_reading(*gloss, usual)}
     return _sounds(dict.fromkeys(listed, 1) | readings)
 

@@ -10,7 +10,7 @@ from whoosh_ko.korean.lexicon.nouns import COMMON_LEVEL, SHORTEST_PART, Noun, co
 from .counts import NounCounts
 from .mecab_dictionary import MecabEntry
 
-_IS_LONG_HANGUL = re.compile("[가-힣]{2,30}").fullmatch
+_LONG_HANGUL = re.compile("[가-힣]{2,30}")
 # These turn a word into its opposite: 비급여 is not 급여.
 _NEGATING_PREFIXES = "비무불부미반탈몰역"
 # What is left without one of these always means the same: 가능 in 가능성.
@@ -24,7 +24,7 @@ _COMPOUNDS = 160_000
 
 def dictionary_nouns(entries: Iterable[MecabEntry]) -> dict[str, MecabEntry]:
     """Each noun's most telling entry: a common noun before a name, and one with parts before one without."""
-    nouns = (entry for entry in entries if entry.tag in ("NNG", "NNP") and _IS_LONG_HANGUL(entry.surface))
+    nouns = (entry for entry in entries if entry.tag in ("NNG", "NNP") and _LONG_HANGUL.fullmatch(entry.surface))
     ranked = sorted(nouns, key=lambda entry: (entry.tag == "NNG", bool(entry.parts), not entry.is_name))
     return {entry.surface: entry for entry in ranked}
 
@@ -40,7 +40,7 @@ class NounList:
             if count >= 2
         }
         frequent = (word for word, count in counts.nouns.items() if count >= _LEAST_COUNT)
-        self.words = sorted({*dictionary, *filter(_IS_LONG_HANGUL, frequent)})
+        self.words = sorted({*dictionary, *filter(_LONG_HANGUL.fullmatch, frequent)})
         self._cuts = {word: cuts for word in self.words if (cuts := self._find_cuts(word))}
 
     def cuts(self, word: str) -> tuple[int, ...]:
@@ -62,7 +62,9 @@ class NounList:
                     yield start, end
                     yield from ((start + a, start + b) for a, b in stems(word[start:end]) if b - a > 1)
 
-        entries = {word: Noun(self._level(word), self.cuts(word), tuple(sorted({*stems(word)}))) for word in self.words}
+        entries = {
+            word: Noun(self._level(word), self.cuts(word), tuple(sorted(set(stems(word))))) for word in self.words
+        }
         return entries | {f"-{suffix}": Noun() for suffix in suffixes}
 
     def compounds(self) -> list[str]:

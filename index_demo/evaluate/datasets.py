@@ -13,7 +13,7 @@ from whoosh_ko.readers.source import Source
 
 _GAP = re.compile("(?<=[가-힣])( ?)(?=[가-힣])")
 _DROP_CHANCE, _ADD_CHANCE = 0.5, 0.15
-_GRADE = re.compile(r"-?[0-9]{1,9}(?:\.0*)?").fullmatch
+_GRADE = re.compile(r"-?[0-9]{1,9}(?:\.0*)?")
 
 
 class Dataset(NamedTuple):
@@ -68,7 +68,7 @@ def _read_grades(path: Path) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = defaultdict(dict)
     for number, line in enumerate(Source(path).text().splitlines(), 1):
         fields = [field.strip().strip('"') for field in re.split("\t" if "\t" in line else r"[\s,;]+", line.strip())]
-        if len(fields) in (3, 4) and _GRADE(fields[-1]):
+        if len(fields) in (3, 4) and _GRADE.fullmatch(fields[-1]):
             # TREC's own form has an unused second column.
             grades[fields[0]][fields[-2]] = int(float(fields[-1]))
         elif any(fields) and (grades or fields[-1].replace(".", "").isdigit()):

@@ -86,7 +86,7 @@ def test_an_endless_word_can_be_indexed(letter):
 def test_threads_share_an_analyzer():
     analyzer = KoreanAnalyzer()
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda text: tokens(text, analyzer), SENTENCES * 5)) == [*map(tokens, SENTENCES)] * 5
+        assert list(pool.map(lambda text: tokens(text, analyzer), SENTENCES * 5)) == list(map(tokens, SENTENCES)) * 5
 
 
 @pytest.fixture(scope="module")

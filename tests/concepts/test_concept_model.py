@@ -24,7 +24,7 @@ def model():
 def test_plain_lsa_gives_the_textbook_values():
     values = ConceptModel.fit(COSMONAUTS, weighting="counts").singular_values
     assert values == pytest.approx([2.1625, 1.5944, 1.2753, 1.0, 0.3939], abs=1e-4)
-    vectors = np.array([*map(ConceptModel.fit(COSMONAUTS, weighting="counts", dimensions=2).vector, COSMONAUTS)])
+    vectors = np.array(list(map(ConceptModel.fit(COSMONAUTS, weighting="counts", dimensions=2).vector, COSMONAUTS)))
     cosines = [0.7818, 0.9501, 0.9373, 0.4744, -0.1779, 0.1763, 0.7401, 0.1594, 0.4935, 0.9431]
     cosines += [0.1106, -0.5332, -0.2048, 0.9274, 0.7502]
     assert (vectors @ vectors.T)[np.tril_indices(6, -1)] == pytest.approx(cosines, abs=2e-4)
@@ -33,7 +33,7 @@ def test_plain_lsa_gives_the_textbook_values():
 @pytest.mark.parametrize("method", ["lsa", "plsa"])
 def test_each_of_ten_documents_is_nearest_to_one_of_its_own_sense(method):
     texts = FIJI[:5] + SEBUM[:5]
-    vectors = np.array([*map(ConceptModel.fit(texts, method=method).vector, texts)])
+    vectors = np.array(list(map(ConceptModel.fit(texts, method=method).vector, texts)))
     assert ((vectors @ vectors.T - 9 * np.eye(10)).argmax(axis=1) // 5).tolist() == [0] * 5 + [1] * 5
 
 
@@ -51,7 +51,7 @@ def test_synonyms_that_never_meet_are_neighbours(model):
 
 def test_the_senses_of_a_homonym_are_found_and_named(model):
     island, skin = model.senses("피지", FIJI + SEBUM)
-    assert (island.members, skin.members) == ([*range(8)], [*range(8, 16)])
+    assert (island.members, skin.members) == (list(range(8)), list(range(8, 16)))
     assert "바다" in island.words and "피부" in skin.words
 
 
@@ -60,7 +60,7 @@ def test_the_senses_of_a_homonym_are_found_and_named(model):
     [("피지", FIJI), ("피지", SEBUM), ("엔진", [text for text in TEXTS if "엔진 " in text]), ("피지", ["zzz"])],
 )
 def test_one_sense_is_not_split(model, word, texts):
-    assert [sense.members for sense in model.senses(word, texts)] == [[*range(len(texts))]]
+    assert [sense.members for sense in model.senses(word, texts)] == [list(range(len(texts)))]
 
 
 def planted_topics(topics, texts):
@@ -92,7 +92,7 @@ def test_the_same_seed_gives_the_same_model(method):
     assert ConceptModel.fit(TEXTS, method=method) == ConceptModel.fit(iter(TEXTS), method=method)
 
 
-@pytest.mark.parametrize("texts", [[], ["", " "] * 9, ["학교에 갔다", "학교에 왔다"], [*"abcdefgh"]])
+@pytest.mark.parametrize("texts", [[], ["", " "] * 9, ["학교에 갔다", "학교에 왔다"], list("abcdefgh")])
 def test_too_little_text_is_refused(texts):
     with pytest.raises(InputError, match="too little text"):
         ConceptModel.fit(texts)

@@ -51,7 +51,7 @@ def learned():
 @given(st.integers(3, 7).flatmap(lambda gaps: arrays(float, (gaps, 9), elements=st.floats(-6, 6))))
 def test_forward_backward_agrees_with_brute_force_and_the_decoder(scores):
     pairs, gaps = scores[2:, :8], scores[:, 8]
-    paths = np.array([*product((0, 1), repeat=len(gaps))])
+    paths = np.array(list(product((0, 1), repeat=len(gaps))))
     patterns = paths[:, :-2] + 2 * paths[:, 1:-1] + 4 * paths[:, 2:]
     weights = np.exp(paths @ gaps + pairs[np.arange(len(pairs)), patterns].sum(axis=1))
     chances, total = space_chances(pairs, gaps)
@@ -63,7 +63,7 @@ def test_forward_backward_agrees_with_brute_force_and_the_decoder(scores):
 def test_em_never_falls_and_finds_the_writers_error_rates(spoil, rates):
     chance, spacer = random.Random(0), bundled_model().spacer
     text = read_spacing_text([spoil(text, chance) for text in site_texts(400)], spacer)
-    rounds = [*islice(SpacingEM(text, len(spacer.network.embeddings)).rounds(), 12)]
+    rounds = list(islice(SpacingEM(text, len(spacer.network.embeddings)).rounds(), 12))
     assert len(rounds) > 3 and all(before < after for (_, before), (_, after) in pairwise(rounds))
     assert rounds[-1][0].rates[np.bincount(text.writers).argmax(), :2] == pytest.approx(rates, abs=0.12)
 
@@ -108,7 +108,7 @@ def test_offsets_and_letters_survive_a_learned_model(learned, text, name):
 def test_with_nothing_to_learn_nothing_changes(few):
     result = learn(few)
     assert result.is_empty and result.notes
-    assert [terms(text, KoreanAnalyzer(model=result.model)) for text in SENTENCES] == [*map(terms, SENTENCES)]
+    assert [terms(text, KoreanAnalyzer(model=result.model)) for text in SENTENCES] == list(map(terms, SENTENCES))
 
 
 def test_spacing_that_does_not_carry_over_to_held_back_text_is_dropped():

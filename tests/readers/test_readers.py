@@ -202,7 +202,7 @@ def test_a_reader_that_crashes_or_hangs_loses_only_its_file(run, monkeypatch):
     for name in ("a", "crash", "d", "hang", "x", "y", "z"):
         Path(f"{name}.pdf").write_text("우산", "utf-8")
     assert run("index", "ix", ".", "-j", 2).stderr.count("its reader crashed") == 2
-    assert sorted(hit["title"] for hit in hits(run, "우산")) == [*"adxyz"]
+    assert sorted(hit["title"] for hit in hits(run, "우산")) == list("adxyz")
 
 
 def test_a_missing_extra_names_its_command_and_the_file_is_read_later(run, monkeypatch):

@@ -110,7 +110,7 @@ def test_ocr_output_becomes_repaired_paragraphs_under_a_heading(run, name, write
 @pytest.mark.parametrize("tilt", [0, 0.03])
 def test_broken_lines_and_columns_are_read_in_order(tmp_path, tilt):
     body = PAGE[1:] * 3
-    left, right = [*boxes(body, tilt=tilt)], [*boxes(body, left=950, tilt=tilt)]
+    left, right = list(boxes(body, tilt=tilt)), list(boxes(body, left=950, tilt=tilt))
     # The engine reads across both columns, and the start of each line last.
     pieces = [one[2:] + other for one, other in zip(left, right, strict=True)] + [words[:2] for words in left]
     (tmp_path / "a.tsv").write_text(as_tsv([pieces]), "utf-8")

@@ -84,7 +84,7 @@ def assert_library_finds(recorded):
     with index.open_dir("library").searcher() as searcher:
         for field, least_share in LEAST_SHARES.items():
             asked = [one for one in recorded if one[field]]
-            missed = [one for one in asked if {*map(str, one[field])} - library_ids(searcher, field, one["query"])]
+            missed = [one for one in asked if set(map(str, one[field])) - library_ids(searcher, field, one["query"])]
             assert len(asked) > 400 and len(missed) <= (1 - least_share) * len(asked), missed
             assert library_ids(searcher, field, "지운 글") == set()
 
@@ -98,7 +98,7 @@ def assert_folder_finds(recorded):
             found = box.search(query, 200).found
             return {Path(one.hit["id"]).stem for one in found if one.match == "all"}
 
-        missed = [one for one in recorded if {*map(str, one["korean"])} - numbers(one["query"])]
+        missed = [one for one in recorded if set(map(str, one["korean"])) - numbers(one["query"])]
         assert len(missed) <= 0.01 * len(recorded), missed
 
 

@@ -75,8 +75,8 @@ def test_a_field_of_their_own_works_with_the_stock_parser(model):
 def test_the_bulk_writer_writes_what_the_stock_one_does(analyzer):
     def content(ix):
         with ix.reader() as reader:
-            postings = {t: [*reader.postings("body", t).items_as("positions")] for t in reader.lexicon("body")}
-            return postings, [*reader.column_reader("body", translate=False)]
+            postings = {t: list(reader.postings("body", t).items_as("positions")) for t in reader.lexicon("body")}
+            return postings, list(reader.column_reader("body", translate=False))
 
     assert content(filled(analyzer, BulkWriter)) == content(filled(analyzer, lambda ix: ix.writer()))
 

@@ -62,7 +62,7 @@ def whooshs_scores(searcher, query):
         documents = (set.intersection if kind == "And" else set.union)(*map(set, parts))
         return {document: query.boost * sum(part.get(document, 0) for part in parts) for document in documents}
     if kind == "Not":
-        return dict.fromkeys({*searcher.reader().all_doc_ids()} - {*whooshs_scores(searcher, query.query)}, 1.0)
+        return dict.fromkeys(set(searcher.reader().all_doc_ids()) - set(whooshs_scores(searcher, query.query)), 1.0)
     return scores(searcher.search(query, limit=None))
 
 
@@ -116,8 +116,8 @@ def test_a_parsed_query_combines_filters_and_deletes(tmp_path):
             writer.add_document(id=str(number), body=text)
     parse = KoreanParser("body", target.schema).parse
     with target.searcher() as searcher:
-        assert [*searcher.docs_for_query(parse("정보") & Term("id", "1"))] == [1]
-        assert [*searcher.docs_for_query(parse("정보") - parse("보호"))] == [0]
+        assert list(searcher.docs_for_query(parse("정보") & Term("id", "1"))) == [1]
+        assert list(searcher.docs_for_query(parse("정보") - parse("보호"))) == [0]
         assert [hit.docnum for hit in searcher.search(parse("검색"), filter=parse("자료"))] == [2]
     with target.writer() as writer:
         assert writer.delete_by_query(parse("정보")) == 2

@@ -18,6 +18,6 @@ def as_parameter(case):
     return pytest.param(case, id=case["id"], marks=[pytest.mark.xfail(reason=reason)] if reason else [])
 
 
-@pytest.mark.parametrize("case", [*map(as_parameter, CASES)])
+@pytest.mark.parametrize("case", list(map(as_parameter, CASES)))
 def test_search_case(case):
     assert sorted(found(index_of(case["find"] + case["skip"]), case["query"])) == sorted(case["find"])

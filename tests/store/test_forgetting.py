@@ -50,7 +50,7 @@ def outputs(run):
 
 
 def test_deleted_words_leave_the_outputs_and_the_disk_in_the_same_run(run, office):
-    assert traces() == ({*SECRETS}, {*SECRETS}) and all(secret in outputs(run) for secret in SECRETS)
+    assert traces() == (set(SECRETS), set(SECRETS)) and all(secret in outputs(run) for secret in SECRETS)
     delete_secrets()
     run("index", "ix")
     assert traces() == (set(), set()) and not any(secret in outputs(run) for secret in SECRETS)
@@ -66,7 +66,7 @@ def test_a_large_segment_is_purged_by_the_next_nights_run(run, office, monkeypat
     delete_secrets()
     for _ in range(2):
         run("index", "ix")
-        assert traces() == (set(), {*SECRETS}) and not any(secret in outputs(run) for secret in SECRETS)
+        assert traces() == (set(), set(SECRETS)) and not any(secret in outputs(run) for secret in SECRETS)
     assert "Deleted text is still on disk" in run("status", "ix").stdout
     if not is_pruned:
         monkeypatch.setattr("time.time", lambda now=time.time: now() + 23 * 3600)

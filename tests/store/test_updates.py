@@ -162,7 +162,7 @@ def test_a_signal_at_any_moment_leaves_the_old_index_or_the_new(run, kind, times
         outcomes.append(1 if is_absent else version - version_in_index(run))
         assert run("index", "ix", "docs", "-j", 1).exit_code == 0 and version_in_index(run) == version
     assert 1 in outcomes and set(outcomes) <= {0, 1}
-    assert len([*Path("ix").iterdir()]) <= 8
+    assert len(list(Path("ix").iterdir())) <= 8
 
 
 @posix_only

@@ -95,7 +95,7 @@ class KoreanChain:
 
 def share_terms(words: Words, edges: list[int], lists: list[list[str]]) -> None:
     """Appends each term of a block to the list of the text that it comes from."""
-    placed = [*words.terms_with(words.stacked)]
+    placed = list(words.terms_with(words.stacked))
     terms = [term for _, _, _, term in placed]
     cuts = [bisect_left(placed, (letter,)) for letter in words.letters.starts.searchsorted(edges).tolist()]
     for own, (start, end) in zip(lists, pairwise([*cuts, len(terms)]), strict=True):

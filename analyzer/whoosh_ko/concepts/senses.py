@@ -36,7 +36,7 @@ def find_senses(
     contexts = unit(totals)
     usable = np.flatnonzero(contexts.any(axis=1))
     if not len(usable):
-        return [Sense([], [*range(len(contexts))])] if len(contexts) else []
+        return [Sense([], list(range(len(contexts))))] if len(contexts) else []
     sample = contexts[usable[np.linspace(0, len(usable) - 1, min(len(usable), MOST_CONTEXTS), dtype=int)]]
     middle = sample.mean(axis=0)
     means, log_shares = _best_mixture(sample, middle)

@@ -63,7 +63,7 @@ class ConceptSpace:
         return [number for number in (-closeness).argsort()[:_CONCEPTS_A_TEXT].tolist() if closeness[number] > 0]
 
     def concept_terms(self, total: np.ndarray) -> list[str]:
-        return [*map(concept_term, self.nearest_concepts(total))]
+        return list(map(concept_term, self.nearest_concepts(total)))
 
     def neighbours(self, terms: Sequence[str]) -> Iterator[tuple[str, float]]:
         """The other terms with their cosines, the nearest first. A rare term must be nearer to come first."""
@@ -89,7 +89,7 @@ class ConceptSpace:
                 chosen[term] = float(scores[place])
             if len(chosen) == count:
                 break
-        return [*chosen.items()]
+        return list(chosen.items())
 
     def without(self, terms: Container[str]) -> "ConceptSpace":
         """The vector of a text that has none of these terms stays the same."""

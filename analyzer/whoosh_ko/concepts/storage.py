@@ -38,5 +38,5 @@ def dump(fitted: FittedConcepts, analyzer_options: Mapping[str, bytes]) -> bytes
 def load(data: bytes) -> tuple[FittedConcepts, dict[str, bytes]]:
     facts, arrays = read_archive(data, _KIND, _FORMAT)
     facts["space"] = ConceptSpace(**facts["space"] | {name: arrays.pop(name) for name in _ARRAYS})
-    facts["topics"] = [Topic(share, [*map(tuple, words)]) for share, words in facts["topics"]]
+    facts["topics"] = [Topic(share, list(map(tuple, words))) for share, words in facts["topics"]]
     return FittedConcepts(**facts), {name.removeprefix(_OPTION): array.tobytes() for name, array in arrays.items()}

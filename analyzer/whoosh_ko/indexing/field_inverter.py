@@ -45,5 +45,5 @@ class FieldInverter:
         documents, weights = np.asarray(self._documents), np.asarray(self._weights)
         for first, after in pairwise([*run_starts(edges[:-1] // CHUNK).tolist(), len(terms)]):
             chosen = order[edges[first] : edges[after]]
-            values = [*map(self._values.__getitem__, chosen.tolist())]
+            values = list(map(self._values.__getitem__, chosen.tolist()))
             yield Inverted(terms[first:after], counts[first:after], documents[chosen], weights[chosen], values)

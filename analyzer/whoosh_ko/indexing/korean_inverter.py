@@ -87,14 +87,14 @@ class KoreanInverter:
                 share_terms(words, edges, term_lists)
         self._first_addresses.extend(first_addresses.tolist())
         values = self._add_concepts(term_lists, first_addresses + lengths - 1)
-        return [*map(Analysed, np.maximum(lengths, has_terms).tolist(), values)]
+        return list(map(Analysed, np.maximum(lengths, has_terms).tolist(), values))
 
     def _add_concepts(self, term_lists: list[list[str]], last_addresses: np.ndarray) -> Sequence[bytes]:
         if not self._chain.concepts:
             return [b""] * len(term_lists)
         space = self._chain.concepts.space
         values, concepts = zip(*(place_of(space, terms) for terms in term_lists), strict=True)
-        self._add_terms([term for own in concepts for term in own], last_addresses.repeat([*map(len, concepts)]))
+        self._add_terms([term for own in concepts for term in own], last_addresses.repeat(list(map(len, concepts))))
         return values
 
     def _add_words(self, words: Words, addresses: np.ndarray) -> None:

@@ -30,8 +30,8 @@ class PackedPositions(Positions):
 
     def decode_positions(self, valuestring: bytes) -> list[int]:
         if len(valuestring) % 2:
-            return [*struct.unpack_from(f">{len(valuestring) // 4}I", valuestring)]
-        return [*_narrow_layout(len(valuestring) // 2).unpack(valuestring)]
+            return list(struct.unpack_from(f">{len(valuestring) // 4}I", valuestring))
+        return list(_narrow_layout(len(valuestring) // 2).unpack(valuestring))
 
     def decode_many(self, values: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
         """All of their positions, one value after another, and how many each value has."""

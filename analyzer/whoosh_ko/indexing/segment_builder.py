@@ -55,7 +55,7 @@ class SegmentSeries:
     def _flush(self, memory_limit: int) -> None:
         if self._batch:
             self._builder = self._builder or _Builder(self._settings)
-            self._builder.add([*map(pickle.loads, self._batch)])
+            self._builder.add(list(map(pickle.loads, self._batch)))
             self._batch, self._batch_bytes = [], 0
         if self._builder and self._builder.memory >= memory_limit:
             self._builder.finish(self._deliver)

@@ -33,7 +33,7 @@ def packs(values: Iterable[Any]) -> Iterator[list[Any]]:
 
 def pack_edges(texts: Sequence[str]) -> list[int]:
     """Where each text's leading EDGE stands once they are joined."""
-    return [*accumulate((len(text) + len(SEPARATOR) for text in texts[:-1]), initial=-1)]
+    return list(accumulate((len(text) + len(SEPARATOR) for text in texts[:-1]), initial=-1))
 
 
 def block_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -15,7 +15,7 @@ _NOUN_TAGS = (NOUN, HANJA_NOUN, USER_WORD)
 _COUNTER_TAGS = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN, USER_WORD)
 _LONGEST_COUNTER = 2
 # s24 and 20kg are two words; a longer mixture such as h1n1 is a name.
-_NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?").fullmatch
+_NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?")
 
 
 def find_compounds(words: Words, model: LoadedModel, user_words: UserWords | None = None) -> None:
@@ -25,7 +25,7 @@ def find_compounds(words: Words, model: LoadedModel, user_words: UserWords | Non
     _split_words(words, model)
     words.stacked += [(first, -after, bisect_right(words.firsts, first) - 1, term) for first, after, term in extras]
     _merge_listed(words, model, model.compounds.find_overlapping(words.sounds) + learned)
-    words.stacked = [*{*words.stacked}]
+    words.stacked = list(set(words.stacked))
 
 
 def _split_words(words: Words, model: LoadedModel) -> None:
@@ -57,7 +57,7 @@ def _split_words(words: Words, model: LoadedModel) -> None:
 def _bind_number(words: Words, word: int) -> None:
     """Stacks 3월 on the 3 of 3월, so that it is not found in 5월 3일."""
     terms, tags = words.terms, words.tags
-    if not terms[word].isdigit() and (mixed := _NAME_AND_NUMBER(terms[word])):
+    if not terms[word].isdigit() and (mixed := _NAME_AND_NUMBER.fullmatch(terms[word])):
         name, number = mixed.groups()
         _split_mixed(words, word, len(name or number))
     if words.follows(word + 1):
@@ -97,4 +97,4 @@ def _merge_listed(words: Words, model: LoadedModel, matches: list[Match]) -> Non
 def _is_spaced(compound: str, cut: int, model: LoadedModel) -> bool:
     """Whether writers are known to put a space there: 사과 즙 is one word, but 밤 나무 may be two."""
     noun = model.nouns.parts(compound)
-    return noun is not None and {(0, cut), (cut, len(compound))} <= {*noun.stems}
+    return noun is not None and {(0, cut), (cut, len(compound))} <= set(noun.stems)

@@ -18,7 +18,7 @@ def readings(words: Words, word: int, model: LoadedModel) -> list[str]:
     """The word's term, then the others that it may stand for."""
     term = words.terms[word]
     if words.tags[word] == tags.USER_WORD:
-        return [*words.alternatives.get(words.firsts[word], [term])]
+        return list(words.alternatives.get(words.firsts[word], [term]))
     if words.tags[word] not in tags.VERB_TAGS:
         return [term]
     verbs = model.verbs
@@ -43,7 +43,7 @@ def split_unknown_nouns(words: Words, model: LoadedModel) -> Words:
     written = words.letters.written_spaces
     for word in reversed(range(len(words.terms))):
         if words.tags[word] == tags.NOUN:
-            cuts = (*(written[words.firsts[word] + 1 : words.afters[word]].nonzero()[0] + 1).tolist(),)
+            cuts = tuple((written[words.firsts[word] + 1 : words.afters[word]].nonzero()[0] + 1).tolist())
             if cuts and model.nouns.level(words.terms[word]) < _KNOWN_LEVEL:
                 words.split(word, cuts)
     return words

@@ -61,7 +61,7 @@ class Learned:
 
     def summary(self) -> list[str]:
         """What has changed, with examples."""
-        lines, spacing = [*self.notes], self.spacing
+        lines, spacing = list(self.notes), self.spacing
         if len(spacing.rows):
             lines.append(
                 f"Spacing: {len(spacing.rows):,} corrections explain held-back text {spacing.gain:.1%} better. "

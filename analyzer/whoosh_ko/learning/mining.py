@@ -48,7 +48,7 @@ class _Noun(NamedTuple):
 class Prefixes:
     def __init__(self, spaced: Counter[str]) -> None:
         self._counts, self._sorted = spaced, sorted(spaced)
-        self._totals = [*accumulate(map(spaced.__getitem__, self._sorted), initial=0)]
+        self._totals = list(accumulate(map(spaced.__getitem__, self._sorted), initial=0))
 
     def uses(self, word: str) -> int:
         first, after = self._span(word)
@@ -163,8 +163,8 @@ def _parts(
         return word[:cut], word[cut:]
     nouns = [piece.text for piece in pieces if piece.tag == NOUN]
     if "".join(nouns) == word and max(map(level, nouns)) >= COMMON_LEVEL:
-        return (*nouns,)
-    return (*(word[start:end] for start, end in pairwise((0, *cover_with_nouns(word, level), len(word)))),)
+        return tuple(nouns)
+    return tuple((word[start:end] for start, end in pairwise((0, *cover_with_nouns(word, level), len(word)))))
 
 
 def _is_simple(word: str, uses: int, counts: WordCounts) -> bool:

@@ -14,7 +14,7 @@ from ..korean.text import scripts
 from ..korean.text.tags import NOUN
 
 # Hangul after a number, a Latin word or a closing mark is a counter or a particle.
-_SPACED_WORDS = re.compile(r"(?<![\w)\]>’”」』》〉%'\"])[가-힣]{2,20}(?![가-힣])").findall
+_SPACED_WORDS = re.compile(r"(?<![\w)\]>’”」』》〉%'\"])[가-힣]{2,20}(?![가-힣])")
 
 
 @dataclass
@@ -30,7 +30,7 @@ def count_words(texts: Iterable[str], model: LoadedModel) -> WordCounts:
     counts = WordCounts()
     for letters in (letters for text in texts for letters in read_blocks(text)):
         model.spacer.correct(letters)
-        counts.spaced.update(_SPACED_WORDS(letters.spaced_text))
+        counts.spaced.update(_SPACED_WORDS.findall(letters.spaced_text))
         words = content_words(letters, model)
         terms, firsts, afters = words.terms, np.array(words.firsts, np.intp), np.array(words.afters, np.intp)
         is_noun = (np.array(words.tags) == NOUN) & (afters - firsts > 1)

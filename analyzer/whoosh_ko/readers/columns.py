@@ -27,7 +27,7 @@ class Columns:
     """The places of the id, the title and the texts among these names."""
 
     def __init__(self, names: Iterable[str], options: ReadOptions) -> None:
-        self._names = [*map(folded, names)]
+        self._names = list(map(folded, names))
         self._id = self._find(options.id_column, _ID_NAMES)
         self._title = self._find(options.title_column, _TITLE_NAMES)
         self._chosen = [self._find(name, ()) for name in options.text_columns]

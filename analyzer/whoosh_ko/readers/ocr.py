@@ -12,8 +12,8 @@ from .source import Source
 
 # Each line's words, by its page and whatever else tells it from the others.
 Lines = dict[tuple[int, ...], list[Word]]
-_BOX = re.compile(r"\bbbox (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9})").search
-_CONFIDENCE = re.compile(r"\bx_wconf (100|\d\d?)").search
+_BOX = re.compile(r"\bbbox (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9})")
+_CONFIDENCE = re.compile(r"\bx_wconf (100|\d\d?)")
 _LINE_CLASSES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat"}
 
 
@@ -55,7 +55,7 @@ def _document(source: Source, lines: Lines) -> Document:
     pages = defaultdict(list)
     for (page, *_), words in lines.items():
         pages[page].append(words)
-    return paged_document({page: [*map(as_line, rows_of(pieces))] for page, pieces in pages.items()}, is_ocr=True)
+    return paged_document({page: list(map(as_line, rows_of(pieces))) for page, pieces in pages.items()}, is_ocr=True)
 
 
 class _Hocr(HTMLParser):
@@ -68,7 +68,7 @@ class _Hocr(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         classes = set((dict(attrs).get("class") or "").split())
         title = dict(attrs).get("title") or ""
-        box, confidence = _BOX(title), _CONFIDENCE(title)
+        box, confidence = _BOX.search(title), _CONFIDENCE.search(title)
         if "ocr_page" in classes:
             self.end_word()
             self._page += 1

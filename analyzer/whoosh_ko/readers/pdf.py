@@ -12,8 +12,8 @@ from .document import Document
 from .scans.paragraphs import Line, paged_document
 from .source import Source
 
-_LINES = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?").finditer
-_HAS_HANGUL = re.compile("[가-힣]").search
+_LINES = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
+_HANGUL = re.compile("[가-힣]")
 
 
 def read_pdf(source: Source) -> Iterator[Document]:
@@ -38,7 +38,7 @@ def _lines(page: Any) -> list[Line]:
         # One character for each of PDFium's, so that a place in the text finds its box.
         codes = (FPDFText_GetUnicode(letters.raw, place) for place in range(letters.count_chars()))
         text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
-        return [_line(text, match.span(), letters) for match in _LINES(text)]
+        return [_line(text, match.span(), letters) for match in _LINES.finditer(text)]
 
 
 def _line(text: str, span: tuple[int, int], letters: Any) -> Line:
@@ -48,7 +48,7 @@ def _line(text: str, span: tuple[int, int], letters: Any) -> Line:
     height = top - bottom
     # Hancom's PDFs draw a line's punctuation, digits and Latin letters apart from its Hangul.
     is_shuffled = any(left < before - height / 2 for before, left in pairwise(lefts))
-    if is_shuffled and max(tops) - min(bottoms) < 2 * height and _HAS_HANGUL(words):
+    if is_shuffled and max(tops) - min(bottoms) < 2 * height and _HANGUL.search(words):
         order = sorted(range(len(places)), key=lefts.__getitem__)
         spaces = [False, *(lefts[letter] - rights[before] > height / 5 for before, letter in pairwise(order))]
         words = "".join(" " * space + text[places[letter]] for space, letter in zip(spaces, order, strict=True))

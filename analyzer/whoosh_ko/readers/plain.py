@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from .document import Document
 from .source import Source
 
-_FRONT_MATTER = re.compile(r"\s*---\n(?:\w[\w-]*:.*\n(?:(?!---\n)[ \t-].*\n)*)+---\n").match
-_TITLE_KEY = re.compile(r"^title: *(.*)", re.M).search
-_FENCE_OR_HEADING = re.compile(r"^ {0,3}(?:(```|~~~)|(#{1,6})[ \t]+(\S.*))", re.M).finditer
+_FRONT_MATTER = re.compile(r"\s*---\n(?:\w[\w-]*:.*\n(?:(?!---\n)[ \t-].*\n)*)+---\n")
+_TITLE_KEY = re.compile(r"^title: *(.*)", re.M)
+_FENCE_OR_HEADING = re.compile(r"^ {0,3}(?:(```|~~~)|(#{1,6})[ \t]+(\S.*))", re.M)
 
 
 def read_text(source: Source) -> Iterator[Document]:
@@ -17,13 +17,13 @@ def read_text(source: Source) -> Iterator[Document]:
 
 def read_markdown(source: Source) -> Iterator[Document]:
     text = "".join(source.lines())
-    front = _FRONT_MATTER(text)
+    front = _FRONT_MATTER.match(text)
     start = front.end() if front else 0
-    key = _TITLE_KEY(text, 0, start)
+    key = _TITLE_KEY.search(text, 0, start)
     title = key[1].strip(" '\"") if key else ""
     headings: list[tuple[int, int]] = []
     fence = None
-    for match in _FENCE_OR_HEADING(text, start):
+    for match in _FENCE_OR_HEADING.finditer(text, start):
         if match[1] and fence in (None, match[1]):
             fence = None if fence else match[1]
         elif match[2] and not fence:

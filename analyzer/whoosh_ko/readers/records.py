@@ -12,7 +12,7 @@ from .source import ReadOptions, Source
 
 DEEPEST_NESTING = 100
 # Numbers stay as they are written.
-_DECODE = json.JSONDecoder(parse_int=str, parse_float=str).decode
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 _TOO_DEEP = f"nested more than {DEEPEST_NESTING} deep"
 
 
@@ -20,7 +20,7 @@ def read_json_lines(source: Source) -> Iterator[Document]:
     for number, raw_line in enumerate(source.lines(), 1):
         if line := raw_line.lstrip("\ufeff").strip():
             try:
-                record = _DECODE(line)
+                record = _DECODER.decode(line)
             except (json.JSONDecodeError, RecursionError) as error:
                 raise _not_json(source, error, number) from None
             if not isinstance(record, dict):
@@ -31,7 +31,7 @@ def read_json_lines(source: Source) -> Iterator[Document]:
 def read_json(source: Source) -> Iterator[Document]:
     text = source.text()
     try:
-        value = _DECODE(text)
+        value = _DECODER.decode(text)
     except (json.JSONDecodeError, RecursionError) as error:
         # JSON Lines often has this file name too.
         if getattr(error, "msg", "") == "Extra data" or not text.strip():
@@ -51,7 +51,7 @@ def _not_json(source: Source, error: json.JSONDecodeError | RecursionError, firs
 def _records(value: Any) -> list[Any]:
     """An export often wraps its list of records, as in {"count": 2, "data": [...]}."""
     inner = value
-    while isinstance(inner, dict) and not _columns((*inner,), ReadOptions()).are_recognised:
+    while isinstance(inner, dict) and not _columns(tuple(inner), ReadOptions()).are_recognised:
         parts = [part for part in inner.values() if isinstance(part, list | dict) and part]
         has_prose = any(isinstance(part, str) and part.count(" ") > 2 for part in inner.values())
         inner = parts[0] if len(parts) == 1 and not has_prose else None
@@ -68,7 +68,7 @@ def _columns(names: tuple[str, ...], options: ReadOptions) -> Columns:
 def _document(source: Source, record: dict[str, Any], unit: str, number: int) -> Document:
     try:
         values = [value if isinstance(value, str) else "\n".join(_strings(value, 1)) for value in record.values()]
-        return _columns((*record,), source.options).document(values, str(number))
+        return _columns(tuple(record), source.options).document(values, str(number))
     except MissingColumn as error:
         raise source.error(f"has no key `{error}`", f"{unit} {number}") from None
     except RecursionError:

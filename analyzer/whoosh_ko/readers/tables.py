@@ -17,12 +17,12 @@ from .source import LARGEST_FILE, ReadOptions, Source
 
 Row = tuple[int, list[str]]
 _OPENING_ROWS = 30
-_HAS_WORD = re.compile(r"[^\W_]").search
-_IS_NAME = re.compile(r"(?![\d\s,.:/-]+$)[^\n]{0,29}[^\n.?!]").fullmatch
+_WORD_CHARACTER = re.compile(r"[^\W_]")
+_COLUMN_NAME = re.compile(r"(?![\d\s,.:/-]+$)[^\n]{0,29}[^\n.?!]")
 
 
 def read_delimited(source: Source) -> Iterator[Document]:
-    opening = [*islice(source.lines(), 10 * _OPENING_ROWS)]
+    opening = list(islice(source.lines(), 10 * _OPENING_ROWS))
     if "".join(opening).lstrip().startswith("level\tpage_num\tblock_num"):
         yield from read_tesseract_tsv(source)
         return
@@ -67,7 +67,7 @@ def read_workbook(source: Source) -> Iterator[Document]:
     with source.path.open("rb") as file, closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
-            rows = ([*map(_shown, row)] for row in sheet.iter_rows(values_only=True))
+            rows = (list(map(_shown, row)) for row in sheet.iter_rows(values_only=True))
             try:
                 yield from _documents(enumerate(rows, 1), source.options, f"{sheet.title}!")
             except MissingColumn as error:
@@ -83,8 +83,8 @@ def _shown(value: object) -> str:
 
 
 def _documents(all_rows: Iterable[Row], options: ReadOptions, sheet: str) -> Iterator[Document]:
-    rows = ((number, cells) for number, cells in all_rows if any(map(_HAS_WORD, cells)))
-    opening = [*islice(rows, _OPENING_ROWS)]
+    rows = ((number, cells) for number, cells in all_rows if any(map(_WORD_CHARACTER.search, cells)))
+    opening = list(islice(rows, _OPENING_ROWS))
     columns, first_data = _header([cells for _, cells in opening], options)
     # A header that is only a guess may be data, so it stays searchable with the first row.
     head = [] if columns.are_recognised else [cell for _, cells in opening[:first_data] for cell in cells]
@@ -104,7 +104,7 @@ def _header(rows: list[list[str]], options: ReadOptions) -> tuple[Columns, int]:
             if columns.are_recognised and (is_wide or place == 0 or any(options[1:])):
                 return columns, place + 1
             if len(filled[place]) == widest and not _has_known_header(rows[place + 1 : place + 3], widest):
-                is_header = widest > 1 and place + 1 < len(rows) and all(map(_IS_NAME, filled[place]))
+                is_header = widest > 1 and place + 1 < len(rows) and all(map(_COLUMN_NAME.fullmatch, filled[place]))
                 return columns, (place + 1) * is_header
     return Columns([], options), 0
 

@@ -16,12 +16,12 @@ _BLOCKS = _HEADINGS | {
 }
 _SEPARATED = {"br", "td", "th", "option", "button", "label"}
 _UNSEEN = {"script", "style", "template"}
-_IS_HOCR = re.compile(r"""<div[^<>]*class=["']?ocr_page""", re.I).search
+_HOCR_PAGE = re.compile(r"""<div[^<>]*class=["']?ocr_page""", re.I)
 
 
 def read_html(source: Source) -> Iterator[Document]:
     markup = source.text()
-    if _IS_HOCR(markup):
+    if _HOCR_PAGE.search(markup):
         yield hocr_document(source, markup)
         return
     page = _Page()

@@ -22,8 +22,8 @@ Span = tuple[int, int, str]
 _LONGEST_ANALYSED = 5 * STRETCH
 _SURROUND = 30
 _LONGEST_FRAGMENT = 160
-_REST_OF_WORD = re.compile(r"\S{0,12}").match
-_START_OF_WORD = re.compile(r"(?<!\S)\S").search
+_REST_OF_WORD = re.compile(r"\S{0,12}")
+_START_OF_WORD = re.compile(r"(?<!\S)\S")
 _tests_of_results: WeakKeyDictionary[Results, dict[str, Callable[[str], bool]]] = WeakKeyDictionary()
 
 
@@ -49,7 +49,7 @@ class KoreanHighlighter(Highlighter):
         """Tells the query's terms. A wildcard may stand for too many to list."""
         known = _tests_of_results.setdefault(hit.results, {})
         if fieldname not in known:
-            reader, field, leaves = hit.searcher.reader(), hit.searcher.schema[fieldname], [*hit.results.q.leaves()]
+            reader, field, leaves = hit.searcher.reader(), hit.searcher.schema[fieldname], list(hit.results.q.leaves())
             listed = (leaf.existing_terms(reader, expand=True) for leaf in leaves if not is_pattern(leaf))
             terms = {field.from_bytes(term) for pairs in listed for name, term in pairs if name == fieldname}
             tests = [term_test(leaf) for leaf in leaves if is_pattern(leaf) and leaf.fieldname == fieldname]
@@ -93,7 +93,7 @@ class KoreanHighlighter(Highlighter):
 
 
 def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
-    word, rest = _START_OF_WORD(text, start, min(start + _SURROUND, end)), _REST_OF_WORD(text, end)
+    word, rest = _START_OF_WORD.search(text, start, min(start + _SURROUND, end)), _REST_OF_WORD.match(text, end)
     return word.start() if word else start, rest.end() if rest else end
 
 
@@ -127,8 +127,8 @@ def fragments(text: str, matches: list[Token]) -> Iterator[Fragment]:
     shown = 0
     for number, group in enumerate(groups, 1):
         earliest = max(group[0].startchar - _SURROUND, shown)
-        word = _START_OF_WORD(text, earliest, group[0].startchar + 1)
+        word = _START_OF_WORD.search(text, earliest, group[0].startchar + 1)
         latest = groups[number][0].startchar if number < len(groups) else len(text)
-        rest = _REST_OF_WORD(text, min(group[-1].endchar + _SURROUND, latest), latest)
+        rest = _REST_OF_WORD.match(text, min(group[-1].endchar + _SURROUND, latest), latest)
         shown = rest.end() if rest else latest
         yield Fragment(text, group, word.start() if word else earliest, shown)

@@ -90,7 +90,7 @@ class KoreanParser(QueryParser):
         if not present or (len(present) == 1 and node.boost == 1 and not isinstance(node, syntax.Wrapper)):
             return present[0] if present else None
         group = copy.copy(node)
-        group.nodes = [*map(_Built, present)]
+        group.nodes = list(map(_Built, present))
         return group.query(self)
 
     def run_query(self, node: korean.RunNode) -> Query | None:

@@ -24,9 +24,9 @@ from ..korean.text import tags
 from ..korean.text.words import Words
 from .queries import KoreanWords, Syllables
 
-_IS_HANGUL = re.compile("[가-힣]+").fullmatch
-_HANGUL_RUNS = re.compile("[가-힣]+").finditer
-_TYPED_WORDS = re.compile(r"\S+").finditer
+_HANGUL = re.compile("[가-힣]+")
+_HANGUL_RUNS = re.compile("[가-힣]+")
+_TYPED_WORDS = re.compile(r"\S+")
 # Enough to order the hits that only the typed reading finds, and too little to reorder the others.
 _TYPED_WEIGHT = 1e-6
 _SYLLABLES_UNDER_OR = 4
@@ -62,7 +62,7 @@ class QueryBuilder:
         blind, typed = self._read(text, start)
         whole = "".join(words.letters.text[1:-1] for words in blind)
         ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
-        if self.chain.is_outdated and not _IS_HANGUL(whole):
+        if self.chain.is_outdated and not _HANGUL.fullmatch(whole):
             ways.append(self._runs_as_written(blind))
         return self._query(ways, blind, typed)
 
@@ -74,7 +74,9 @@ class QueryBuilder:
         is_as_typed = all(words.letters.is_spaced_as_written for words in blind)
         if is_noun_list(text, self.chain.model) and not (is_as_typed and blind[0].terms == text.split()):
             nouns = [
-                words for noun in _TYPED_WORDS(text) for words in self._read_unspaced(noun[0], start + noun.start())
+                words
+                for noun in _TYPED_WORDS.finditer(text)
+                for words in self._read_unspaced(noun[0], start + noun.start())
             ]
             return blind if keeps_nouns(blind[0], nouns) else nouns, nouns
         if is_as_typed:
@@ -89,8 +91,8 @@ class QueryBuilder:
         match = _joined(Or, ways)
         if match is NullQuery:
             # Nothing but stop words and particles.
-            runs = (run[0] for words in blind for run in _HANGUL_RUNS(words.letters.text))
-            match = _joined(And, [*map(self._written, runs)])
+            runs = (run[0] for words in blind for run in _HANGUL_RUNS.finditer(words.letters.text))
+            match = _joined(And, list(map(self._written, runs)))
         if match is NullQuery:
             return NullQuery
         words = [
@@ -161,7 +163,7 @@ class QueryBuilder:
             # Its reading counts only where it is written in Hangul, or 首都 would find 水道.
             in_hangul = _joined(And, [self._term(words.terms[word]), self._written(words.terms[word])])
             return _joined(Or, [self._term(words.surface(word)), in_hangul])
-        ways = [*map(self._term, readings(words, word, self.chain.model))]
+        ways = list(map(self._term, readings(words, word, self.chain.model)))
         if self.chain.is_outdated and words.tags[word] in (tags.NOUN, tags.USER_WORD):
             # Another model may have cut this noun up, but its letters are in the index as they were written.
             ways.append(self._written(words.surface(word)))
@@ -172,7 +174,7 @@ class QueryBuilder:
 
     def _written(self, text: str) -> Query:
         fields = [field.name for field in self.fields if field.has_grams and field.has_positions]
-        return _joined(Or, [Syllables(name, text) for name in fields]) if _IS_HANGUL(text) else NullQuery
+        return _joined(Or, [Syllables(name, text) for name in fields]) if _HANGUL.fullmatch(text) else NullQuery
 
     def _ranking(self, blocks: list[Words], match: Query) -> Query:
         terms: dict[str, list[float]] = defaultdict(list)
@@ -193,14 +195,14 @@ class QueryBuilder:
 def _joined(kind: type[And] | type[Or], queries: list[Query]) -> Query:
     """A flat group without repeats. An empty part asks for nothing, so it is left out."""
     parts = (part for query in queries for part in (query.subqueries if type(query) is kind else [query]))
-    distinct = [*dict.fromkeys(part for part in parts if part is not NullQuery)]
+    distinct = list(dict.fromkeys(part for part in parts if part is not NullQuery))
     return kind(distinct) if len(distinct) > 1 else distinct[0] if distinct else NullQuery
 
 
 def _runs(words: Words) -> Iterator[tuple[int, int]]:
     """The stretches of Hangul, and those between them."""
     copied = 0
-    for run in _HANGUL_RUNS(words.letters.text):
+    for run in _HANGUL_RUNS.finditer(words.letters.text):
         yield from ((copied, run.start()), run.span())
         copied = run.end()
     yield copied, len(words.letters.text)

@@ -122,7 +122,7 @@ class Concepts:
 
     def related_terms(self, text: str, limit: int = 10) -> list[tuple[str, float]]:
         """`ConceptModel.related_terms`, among the terms that the index's documents have."""
-        neighbours = self.model.space.neighbours([*filter(self._is_in_index, self._chain.query_terms(text))])
+        neighbours = self.model.space.neighbours(list(filter(self._is_in_index, self._chain.query_terms(text))))
         return list(islice((pair for pair in neighbours if self._is_in_index(pair[0])), limit))
 
     def topics(self) -> list[Topic]:

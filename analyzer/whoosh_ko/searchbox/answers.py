@@ -19,11 +19,11 @@ from ..search.restrictions import Restrictions
 from ..support.errors import InputError
 from .completion import completions
 from .index_words import IndexWords
-from .initials import HAS_CONSONANT, InitialsParser
+from .initials import CONSONANT, InitialsParser
 from .keyboard import WORDS, switch_words
 from .spelling import suggestions
 
-_HAS_LOOSE_VOWEL = re.compile("[ㅏ-ㅣ]").search
+_LOOSE_VOWEL = re.compile("[ㅏ-ㅣ]")
 Match = Literal["all", "some", "related"]
 Reading = Literal["typed", "initials", "keyboard"]
 # Longer text is a question, which is searched only as typed.
@@ -92,7 +92,7 @@ class KoreanSearch:
             if len(found) == wanted:
                 break
         page = found[offset : offset + limit]
-        senses = [*dict.fromkeys(one.sense for one in page)]
+        senses = list(dict.fromkeys(one.sense for one in page))
         page.sort(key=lambda one: senses.index(one.sense))
         return Answer(page, total, len(found) >= wanted, reading, searched_for, suggestion)
 
@@ -171,7 +171,7 @@ class KoreanSearch:
     def _other_readings(self, typed: str) -> Iterator[tuple[Reading, str, Query]]:
         text = standalone(typed)
         plain_text = self._restrictions.plain_text(text)
-        if HAS_CONSONANT(plain_text):
+        if CONSONANT.search(plain_text):
             yield "initials", typed, self.initials(text)
         # An excluded word that has hits is meant as it is.
         words = WORDS.finditer(self._restrictions.plain_text(text, with_exclusions=True))
@@ -180,7 +180,7 @@ class KoreanSearch:
         plain = [word for word in has_hits if not has_hits[word] or plain_text[word.start()] == word[0][0]]
         for switched in dict.fromkeys([switch_words(text, unknown), switch_words(text, plain)]):
             # Latin words that make no syllables were not typed in the wrong mode.
-            if switched != text and not _HAS_LOOSE_VOWEL(switched):
+            if switched != text and not _LOOSE_VOWEL.search(switched):
                 yield "keyboard", switched, self._every_word.parse(switched)
 
     def _with_every_word(self, text: str, query: Query, wanted: int) -> tuple[list[Found], int]:
@@ -189,12 +189,12 @@ class KoreanSearch:
             return [Found(hit, "all") for hit in results], len(results)
         results = self.searcher.search(query, limit=max(wanted, MOST_CONTEXTS))
         ranks = {docnum: rank for rank, (_, docnum) in enumerate(results.top_n[:MOST_CONTEXTS])}
-        senses = self.concepts.senses(text, [*ranks])
+        senses = self.concepts.senses(text, list(ranks))
         if len(senses) < 2:
             return [Found(hit, "all") for hit in results[:wanted]], len(results)
         # The senses take turns, so that a rare one is on the first page.
         turns = [
-            (turn, ranks[docnum], (*sense.words,)) for sense in senses for turn, docnum in enumerate(sense.members)
+            (turn, ranks[docnum], tuple(sense.words)) for sense in senses for turn, docnum in enumerate(sense.members)
         ]
         grouped = [Found(results[rank], "all", words) for _, rank, words in sorted(turns)[:wanted]]
         return grouped + [Found(hit, "all") for hit in results[MOST_CONTEXTS:wanted]], len(results)

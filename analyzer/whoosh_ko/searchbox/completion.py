@@ -7,18 +7,18 @@ from itertools import islice
 from ..korean.text import jamo
 from ..korean.text.normalize import normalize
 from .index_words import IndexWords
-from .initials import HAS_CONSONANT, fits, patterns
+from .initials import CONSONANT, fits, patterns
 from .keyboard import switch_keyboard
 
 _MOST_JOINED = 4
 _MOST_TRIED = 2000
-_WORD_STARTS = re.compile(r"""(?<![^\s"(])[^\s"(]""").finditer
+_WORD_STARTS = re.compile(r"""(?<![^\s"(])[^\s"(]""")
 
 
 def completions(words: IndexWords, text: str, limit: int) -> list[str]:
     """Whole texts. The last few words may be the start of one compound, as 정보 검 is of 정보검색."""
     text = jamo.standalone(text)
-    starts = [match.start() for match in _WORD_STARTS(text)][-_MOST_JOINED:]
+    starts = [match.start() for match in _WORD_STARTS.finditer(text)][-_MOST_JOINED:]
     if text[-1:].isspace():
         starts = starts[-1:]
     for read in (_as_typed, _as_initials, _as_other_mode):
@@ -27,7 +27,7 @@ def completions(words: IndexWords, text: str, limit: int) -> list[str]:
             last_words = words.live(read(words, "".join(text[start:].split())))
             found.update(dict.fromkeys(text[:start] + word for word in islice(last_words, limit)))
         if found:
-            return [*found][:limit]
+            return list(found)[:limit]
     return []
 
 
@@ -37,7 +37,7 @@ def _as_typed(words: IndexWords, typed: str) -> Iterator[str]:
 
 
 def _as_initials(words: IndexWords, typed: str) -> Iterator[str]:
-    for pattern in patterns(typed) if HAS_CONSONANT(typed) else ():
+    for pattern in patterns(typed) if CONSONANT.search(typed) else ():
         tried = islice(words.starting_with_initials(jamo.initials(pattern)), _MOST_TRIED)
         yield from (word for word in tried if fits(word, pattern))
 

@@ -87,7 +87,7 @@ class NearWords:
         changes = np.ones((len(spelled), 1 << 16), np.float32)
         for costs, letter, code in zip(changes, spelled, _codes(spelled), strict=True):
             cheap = _cheap_changes().get(letter, {})
-            costs[[*cheap]] = [*cheap.values()]
+            costs[list(cheap)] = list(cheap.values())
             costs[code] = 0
         for length in range(max(len(spelled) - limit, 1), len(spelled) + limit + 1):
             words = [self._words[number] for number in np.flatnonzero(is_alike & (self._lengths == length)).tolist()]

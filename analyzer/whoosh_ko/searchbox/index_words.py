@@ -52,7 +52,7 @@ class IndexWords:
 
     def near(self, word: str) -> list[tuple[float, str]]:
         """The words that it may be a typo of, each after its distance."""
-        return [*self._near.of(word)]
+        return list(self._near.of(word))
 
     def live(self, words: Iterable[str]) -> Iterator[str]:
         """Whoosh goes on listing the words of deleted documents."""
@@ -77,10 +77,10 @@ class IndexWords:
 
     @cached_property
     def _near(self) -> NearWords:
-        return NearWords([*self.counts])
+        return NearWords(list(self.counts))
 
     def _sorted_by(self, key_of: Callable[[str], str]) -> tuple[list[str], np.ndarray]:
-        keys = [*map(key_of, self._words)]
+        keys = list(map(key_of, self._words))
         ranks = sorted(range(len(keys)), key=keys.__getitem__)
         return [keys[rank] for rank in ranks], np.array(ranks, np.int32)
 

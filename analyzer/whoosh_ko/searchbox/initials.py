@@ -18,7 +18,7 @@ from ..search.syntax import PhraseNode, RunNode
 from ..search.term_scores import documents_of, followers
 from .index_words import IndexWords
 
-HAS_CONSONANT = re.compile("[ㄱ-ㅎ]").search
+CONSONANT = re.compile("[ㄱ-ㅎ]")
 LONGEST_PATTERN = 20
 # How many words a pattern stands for, the commonest first: alone, and as one of several neighbours.
 _MOST_WORDS, _MOST_NEIGHBOURS = 1000, 100
@@ -37,7 +37,7 @@ def patterns(typed: str) -> list[str]:
 
     text = normalize(typed)[0]
     readings = text, _BEFORE_CONSONANT.sub(without_final, text)
-    return [*dict.fromkeys("".join(jamo.PAIRS.get(letter, letter) for letter in reading) for reading in readings)]
+    return list(dict.fromkeys("".join(jamo.PAIRS.get(letter, letter) for letter in reading) for reading in readings))
 
 
 def fits(word: str, pattern: str) -> bool:
@@ -94,7 +94,7 @@ class InitialsParser(KoreanParser):
         self._share = 1.0
 
     def parse(self, text: str, normalize: bool = True, debug: bool = False) -> Query:
-        consonants = sum(1 for letter in text if HAS_CONSONANT(letter))
+        consonants = sum(1 for letter in text if CONSONANT.search(letter))
         if consonants > MOST_CONSONANTS:
             return NullQuery
         self._share = min(_CONSONANTS_IN_FULL / max(consonants, 1), 1) ** 1.5
@@ -106,7 +106,7 @@ class InitialsParser(KoreanParser):
             return super().run_query(node)
         typed = [word for word in node.typed_words() if any(map(str.isalnum, word.text))]
         ways = (
-            self._word(word.text) if HAS_CONSONANT(word.text) else self.run_query(RunNode([word], is_bound=True))
+            self._word(word.text) if CONSONANT.search(word.text) else self.run_query(RunNode([word], is_bound=True))
             for word in typed
         )
         each = And([way for way in ways if way is not None])
@@ -118,7 +118,7 @@ class InitialsParser(KoreanParser):
         )
 
     def _has_initials(self, node: RunNode | PhraseNode) -> bool:
-        return node.fieldname in (None, self._fieldname) and bool(HAS_CONSONANT(node.text))
+        return node.fieldname in (None, self._fieldname) and bool(CONSONANT.search(node.text))
 
     def _word(self, typed: str) -> Query:
         ways: list[Query] = []

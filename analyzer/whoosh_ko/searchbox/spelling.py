@@ -27,7 +27,7 @@ def suggestions(
 
     Only the words that `plain_text` has too are changed.
     """
-    typed = [*islice(WORDS.finditer(plain_text), _MOST_WORDS)]
+    typed = list(islice(WORDS.finditer(plain_text), _MOST_WORDS))
     is_known = [words.has(match[0].lower()) for match in typed]
     if all(is_known) and has_hits(text):
         return []
@@ -49,15 +49,15 @@ def suggestions(
     # A typo may also lie across a space.
     if 1 < len(typed) <= _SHORT_QUERY and "".join(match[0] for match in typed) == (whole := "".join(text.split())):
         found += [(cost + 1, word) for cost, word in _choices(words, whole.lower(), limit)]
-    ranked = [*dict.fromkeys(query for _, query in sorted(found))][: 3 * max(limit, _CHOICES_A_WORD)]
-    return [*islice(filter(has_hits, ranked), limit)] or (ranked[:limit] if wrong and not needs_hits else [])
+    ranked = list(dict.fromkeys(query for _, query in sorted(found)))[: 3 * max(limit, _CHOICES_A_WORD)]
+    return list(islice(filter(has_hits, ranked), limit)) or (ranked[:limit] if wrong and not needs_hits else [])
 
 
 def _choices(words: IndexWords, typed: str, limit: int) -> list[Choice]:
     """The best other words, each with the particle that was typed."""
     found = sorted(_near(words, typed))
     live = ((cost, word + tail) for cost, word, tail in found if word + tail != typed and any(words.live([word])))
-    return [*islice(live, max(limit, _CHOICES_A_WORD))]
+    return list(islice(live, max(limit, _CHOICES_A_WORD)))
 
 
 def _near(words: IndexWords, typed: str) -> Iterator[tuple[float, str, str]]:

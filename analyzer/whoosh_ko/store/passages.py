@@ -16,8 +16,8 @@ from ..search.locating import likely_stretches
 from .schema import BODY
 
 Span = tuple[int, int]
-_BETWEEN_BLANK_LINES = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*").finditer
-_LINES = re.compile(r"\S.{0,1500}(?!\S)|\S.{0,1500}").finditer
+_BETWEEN_BLANK_LINES = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
+_LINES = re.compile(r"\S.{0,1500}(?!\S)|\S.{0,1500}")
 _LONGEST_PARAGRAPH = 1500
 _OPENING_LENGTH = 100
 _SHORT_TEXT = 3000
@@ -70,9 +70,9 @@ def part_start(text: str, part: int) -> int:
 
 
 def paragraph_spans(text: str, part: int) -> Iterator[Span]:
-    for match in _BETWEEN_BLANK_LINES(text, part_start(text, part), part_start(text, part + 1)):
+    for match in _BETWEEN_BLANK_LINES.finditer(text, part_start(text, part), part_start(text, part + 1)):
         is_long = len(match[0]) > _LONGEST_PARAGRAPH
-        yield from (line.span() for line in _LINES(text, *match.span())) if is_long else [match.span()]
+        yield from (line.span() for line in _LINES.finditer(text, *match.span())) if is_long else [match.span()]
 
 
 def _paragraphs_between(text: str, start: int, end: int) -> Iterator[Span]:
@@ -82,7 +82,7 @@ def _paragraphs_between(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _best_among(hit: Hit, text: str, spans: list[Span], highlighter: KoreanHighlighter) -> Passage | None:
     paragraphs = [text[start:end] for start, end in spans]
-    starts = [*accumulate((len(paragraph) + len(PARAGRAPH_BREAK) for paragraph in paragraphs), initial=0)]
+    starts = list(accumulate((len(paragraph) + len(PARAGRAPH_BREAK) for paragraph in paragraphs), initial=0))
     matches = defaultdict(list)
     for match in highlighter.matches(hit, BODY, PARAGRAPH_BREAK.join(paragraphs)):
         number = bisect_right(starts, match.startchar) - 1

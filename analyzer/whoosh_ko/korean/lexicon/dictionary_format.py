@@ -31,7 +31,7 @@ def parse_entries(lines: Iterable[str]) -> dict[str, DictionaryEntry]:
         try:
             for word, new in _parse_line(normalize(_COMMENT.sub("", line))[0].strip()):
                 if old := entries.get(word):
-                    synonyms = ((*dict.fromkeys(a + b),) for a, b in zip(old[1:], new[1:], strict=True))
+                    synonyms = (tuple(dict.fromkeys(a + b)) for a, b in zip(old[1:], new[1:], strict=True))
                     new = DictionaryEntry(new.parts or old.parts, *synonyms)
                 entries[word] = new
         except BadLine as error:
@@ -64,7 +64,7 @@ def _word_or_compound(word: str, *parts: str) -> tuple[str, DictionaryEntry]:
 
 
 def _synonyms(text: str) -> tuple[str, ...]:
-    words = (*dict.fromkeys(map(_word, _SEPARATOR.split(text.rstrip(", \t")))),)
+    words = tuple(dict.fromkeys(map(_word, _SEPARATOR.split(text.rstrip(", \t")))))
     if len(words) > MOST_SYNONYMS:
         raise BadLine(f"more than {MOST_SYNONYMS} synonyms")
     return words

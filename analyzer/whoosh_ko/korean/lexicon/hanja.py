@@ -28,7 +28,7 @@ class HanjaReadings:
 
     def _read_piece(self, piece: str, *, is_first: bool) -> str:
         """Of the ways to read it, the one that is a known noun: 樂園 is 낙원 and 音樂 is 음악."""
-        choices = [_in_context(piece, [*sounds]) for sounds in product(*(self._sounds.get(c, c) for c in piece))]
+        choices = [_in_context(piece, list(sounds)) for sounds in product(*(self._sounds.get(c, c) for c in piece))]
         levels = [self._level_of(initial_sound(choice[0]) + choice[1:]) for choice in choices]
         scores = [
             (min(level, _KNOWN_LEVEL) if level >= 0 else -_UNKNOWN_PENALTY) - _RANK_PENALTY * rank

@@ -11,14 +11,14 @@ from ..text.tags import NOUN
 from ..text.words import Words
 from .dictionary_format import DictionaryEntry
 from .nouns import COMMON_LEVEL, Noun, Nouns
-from .user_words import IS_TAIL, StackedSpan, apply_matches
+from .user_words import TAIL, StackedSpan, apply_matches
 
 Match = tuple[int, int, int]
 
 
 def as_nouns(entries: Mapping[str, DictionaryEntry]) -> dict[str, Noun]:
     return {
-        word: Noun(COMMON_LEVEL, (*accumulate(map(len, entry.parts[:-1])),))
+        word: Noun(COMMON_LEVEL, tuple(accumulate(map(len, entry.parts[:-1]))))
         for word, entry in entries.items()
         if entry.parts
     }
@@ -26,8 +26,8 @@ def as_nouns(entries: Mapping[str, DictionaryEntry]) -> dict[str, Noun]:
 
 class LearnedWords:
     def __init__(self, entries: Mapping[str, DictionaryEntry]) -> None:
-        self._entries = [*entries.items()]
-        self._automaton = daachorse.CharwiseDoubleArrayAhoCorasick([*entries])
+        self._entries = list(entries.items())
+        self._automaton = daachorse.CharwiseDoubleArrayAhoCorasick(list(entries))
         self._is_plain = [not (entry.equals or entry.becomes) and bool(entry.parts) for entry in entries.values()]
         self._is_compound = [
             is_plain and len(entry.parts) > 1 for is_plain, entry in zip(self._is_plain, entries.values(), strict=True)
@@ -59,4 +59,4 @@ def _may_end(words: Words, gap: int) -> bool:
     end = gap
     while not (letters.spaces[end] or letters.written_spaces[end]) and letters.scripts[end] == HANGUL:
         end += 1
-    return end == gap or gap in words.afters or bool(IS_TAIL(letters.text, gap, end))
+    return end == gap or gap in words.afters or bool(TAIL.fullmatch(letters.text, gap, end))

@@ -14,10 +14,10 @@ from .dictionary_format import DictionaryEntry
 from .nouns import COMMON_LEVEL, Nouns
 
 # What may follow a noun inside its word: particles, the copula and light verbs.
-IS_TAIL = re.compile(
+TAIL = re.compile(
     "들?(?:[은는이가을를의에도만로와과랑나든야요]|으로|에서|에게|께서?|한테|부터|까지|처럼|보다|마다|조차|라도|밖에|하고){0,3}"
     "|(?:이[다고며라란었에지면]|인데|입니|였|예요|라[고는]|[하했합해되됐됩])[가-힣]+|[인한할된될란]"
-).fullmatch
+)
 
 
 class StackedSpan(NamedTuple):
@@ -55,7 +55,7 @@ def apply_matches(
         after = first + len(word)
         replaced = _clear(words, first, after)
         parts = entry.becomes[:1] or entry.parts or (word,)
-        edges = [first, after] if len(parts) == 1 else [*accumulate(map(len, parts), initial=first)]
+        edges = [first, after] if len(parts) == 1 else list(accumulate(map(len, parts), initial=first))
         at = bisect_left(words.firsts, first)
         words.terms[at:at], words.tags[at:at] = (
             parts,
@@ -98,7 +98,7 @@ def _fits(words: Words, first: int, after: int, nouns: Nouns) -> bool:
     word = _word_at(words, after)
     if word is None or letters.spaces[after] or letters.written_spaces[after]:
         return True
-    if words.firsts[word] > first and IS_TAIL(letters.text, after, words.afters[word]):
+    if words.firsts[word] > first and TAIL.fullmatch(letters.text, after, words.afters[word]):
         return not letters.written_spaces[words.firsts[word]] or words.tags[word] != tags.NOUN
     return _may_cut(words, word, after, after - first, nouns)
 
@@ -135,7 +135,7 @@ def _clear(words: Words, first: int, after: int) -> list[StackedSpan]:
     text, rests = words.sounds, []
     if overlapping and overlapping[0].first < first:
         rests.append((overlapping[0].first, first))
-    if overlapping and overlapping[-1].after > after and not IS_TAIL(text, after, overlapping[-1].after):
+    if overlapping and overlapping[-1].after > after and not TAIL.fullmatch(text, after, overlapping[-1].after):
         rests.append((after, overlapping[-1].after))
     words.terms[low:high] = [text[start:end] for start, end in rests]
     words.tags[low:high] = [tags.TAG_OF_SCRIPT.get(words.letters.scripts[start], tags.FOREIGN) for start, _ in rests]

@@ -12,7 +12,7 @@ COMBINING_MARKS = "".join(
 )
 # What folds together with the character before it: marks, vowel and final jamo, and exponents.
 _FOLLOWER = f"[{COMBINING_MARKS}\u1160-\u11ff\uff9e\uff9f²³]"
-_IS_FOLLOWER = re.compile(_FOLLOWER).match
+_ONE_FOLLOWER = re.compile(_FOLLOWER)
 # Unicode normalisation is quadratic in a run of marks, hence the bound.
 _UNUSUAL_CLUSTER = re.compile(f"[^\0-\x7f가-힣一-鿿·‘’“”]{_FOLLOWER}{{0,30}}")
 _INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]")
@@ -26,7 +26,7 @@ def normalize(original: str) -> tuple[str, list[int], list[int]]:
     copied = 0
     for match in _UNUSUAL_CLUSTER.finditer(original):
         start, end = match.span()
-        if start > copied and _IS_FOLLOWER(original, start) and original[start - 1].isalnum():
+        if start > copied and _ONE_FOLLOWER.match(original, start) and original[start - 1].isalnum():
             start -= 1
         cluster = original[start:end]
         folded = _fold(cluster)

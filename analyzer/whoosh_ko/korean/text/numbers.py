@@ -8,10 +8,10 @@ LONGEST_AMOUNT = 12  # words
 _DIGITS = {digit: Decimal(value) for value, digit in enumerate("일이삼사오육칠팔구", 1)}
 _UNITS = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8, "조": 10**12}
 _GROUP = 10**4
-_IS_NUMERAL = re.compile(r"(?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,6})?|[일이삼사오육칠팔구십백천만억조]+").fullmatch
-_PIECES = re.compile(r"[0-9.]+|.").findall
+_NUMERAL = re.compile(r"(?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,6})?|[일이삼사오육칠팔구십백천만억조]+")
+_PIECES = re.compile(r"[0-9.]+|.")
 # 조 also numbers the articles of a law, so it is a trillion only before one of these.
-_AFTER_TRILLION = re.compile(r"원|달러|엔|위안|유로|[0-9,일이삼사오육칠팔구십백천]+억").match
+_AFTER_TRILLION = re.compile(r"원|달러|엔|위안|유로|[0-9,일이삼사오육칠팔구십백천]+억")
 
 
 def read_amount(words: Sequence[str], numerals: int) -> tuple[str, int]:
@@ -20,9 +20,9 @@ def read_amount(words: Sequence[str], numerals: int) -> tuple[str, int]:
     pieces: list[str] = []
     for count, word in enumerate(words[:numerals], 1):
         plain = word.replace(",", "")
-        if not _IS_NUMERAL(plain) or (word[-1] == "조" and not _AFTER_TRILLION("".join(words[count:]))):
+        if not _NUMERAL.fullmatch(plain) or (word[-1] == "조" and not _AFTER_TRILLION.match("".join(words[count:]))):
             break
-        pieces += _PIECES(plain)
+        pieces += _PIECES.findall(plain)
         value = _value(pieces)
         if value is None:
             # In 1만 2만, the 2 belongs to the second amount.

@@ -48,7 +48,7 @@ def as_line(words: Piece) -> Line:
 
 def _measurable(words: Piece) -> Piece:
     """Syllables are of one height. Latin letters, digits and punctuation are not."""
-    return [word for word in words for _ in SYLLABLES(word.text)] or words
+    return [word for word in words for _ in SYLLABLES.findall(word.text)] or words
 
 
 def _height(words: Piece) -> float:
@@ -71,7 +71,7 @@ def _levelled(pieces: Sequence[Piece], size: float) -> list[Piece]:
             word.text, word.left + across, word.top + down, word.right + across, word.bottom + down, word.confidence
         )
 
-    return [[*map(level, piece)] for piece in pieces]
+    return [list(map(level, piece)) for piece in pieces]
 
 
 def _columns(pieces: Sequence[Piece], size: float, halvings: int) -> Iterator[Sequence[Piece]]:

@@ -22,15 +22,15 @@ _WIDEST_PITCH = 2.6
 _LEAST_NOISE = 0.03, 0.055  # in print and in OCR
 _FEWEST_SYLLABLES = 3
 _DOUBTFUL = 0.4
-SYLLABLES = re.compile("[가-힣]").findall
+SYLLABLES = re.compile("[가-힣]")
 _HEADING_RATIO = 1.15
 _LONGEST_HEADING = 100
-_IS_ITEM = re.compile(
+_LIST_ITEM = re.compile(
     r"\d{1,2}[.,)] |[가나다라마바사아자차카타파하][.)] |\(\d{1,2}\)|제 ?\d+ ?조\s*\(|[-*•·◦○●□■▪▶◇◆※①-⑳]|ㅇ "
-).match
-_ENDS_SENTENCE = re.compile(r"[가-힣)][.?!][\"'’”]?\s*$").search
+)
+_SENTENCE_END = re.compile(r"[가-힣)][.?!][\"'’”]?\s*$")
 
-_MAY_END_SENTENCE = re.compile(r"(?:[다요음함임됨]|[.?!:])\W{0,3}$").search
+_POSSIBLE_SENTENCE_END = re.compile(r"(?:[다요음함임됨]|[.?!:])\W{0,3}$")
 
 # Log odds of a new paragraph: to begin with, and what each sign adds at its strongest, in print and in OCR.
 # OCR drops words and whole lines, so there the shape of the text says less.
@@ -69,7 +69,7 @@ def paged_document(pages: Mapping[int, Sequence[Line]], *, is_ocr: bool) -> Docu
         for run, text in zip(runs, texts, strict=True):
             is_large = np.median(_heights(run)) >= _HEADING_RATIO * body_height
             is_heading = is_large and len(text) <= _LONGEST_HEADING and sum(map(str.isalpha, text)) > 1
-            paragraphs.append(Paragraph(text, bool(is_heading and not _ENDS_SENTENCE(text)), page))
+            paragraphs.append(Paragraph(text, bool(is_heading and not _SENTENCE_END.search(text)), page))
     return from_paragraphs(paragraphs)
 
 
@@ -81,7 +81,7 @@ def paragraph_starts(lines: Sequence[Line], *, is_ocr: bool) -> Iterator[int]:
         if is_ocr:
             # A scrap of a line has too few letters to measure, and a misread one the wrong boxes.
             is_scrap = np.array(
-                [len(SYLLABLES(line.text)) < _FEWEST_SYLLABLES or line.doubt > _DOUBTFUL for line in some]
+                [len(SYLLABLES.findall(line.text)) < _FEWEST_SYLLABLES or line.doubt > _DOUBTFUL for line in some]
             )
             sizes = sizes[np.maximum.accumulate(np.arange(len(some)) * ~is_scrap)]
         log_odds = _PRIOR + np.sum([_LOG_ODDS[name][is_ocr] * sign for name, sign in _signs(some).items()], axis=0)
@@ -116,12 +116,12 @@ def _signs(lines: Sequence[Line]) -> dict[str, np.ndarray]:
     indents, shortfalls = (lefts - left_edges) / size, (right_edges - rights)[:-1] / size
     raggedness = min(_spread(shortfalls), 3.0)
     short_before = _ramp(shortfalls, 0.8 + raggedness, 3 + 2 * raggedness)
-    is_item = np.array([bool(_IS_ITEM(line.text)) for line in lines])
+    is_item = np.array([bool(_LIST_ITEM.match(line.text)) for line in lines])
     steps = np.diff(indents)
     is_indented = (steps > 0.55) & (indents[1:] < 3.5) & ~is_item[:-1]
 
-    stops = np.array([bool(_ENDS_SENTENCE(line.text)) for line in lines[:-1]], bool)
-    may_stop = np.array([bool(_MAY_END_SENTENCE(line.text)) for line in lines[:-1]], bool)
+    stops = np.array([bool(_SENTENCE_END.search(line.text)) for line in lines[:-1]], bool)
+    may_stop = np.array([bool(_POSSIBLE_SENTENCE_END.search(line.text)) for line in lines[:-1]], bool)
     sure_ends = stops & is_below & (short_before > 0.5)
     uses_gaps = wide_gaps[sure_ends].sum() / (sure_ends.sum() + 0.5)
     is_tight = uses_gaps * (1 - wide_gaps) * is_below * ~is_item[1:]
