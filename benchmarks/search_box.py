@@ -27,7 +27,7 @@ from whoosh_ko import KoreanAnalyzer, KoreanSearch
 from whoosh_ko.demo.evaluate.harness import searcher_over
 from whoosh_ko.demo.page.app import create_app
 from whoosh_ko.korean.loaded_model import bundled_model
-from whoosh_ko.korean.text import jamo
+from whoosh_ko.korean.text import hangul, jamo
 from whoosh_ko.readers.document import Document
 from whoosh_ko.store.folder import open_searcher
 from whoosh_ko.store.schema import BODY
@@ -70,7 +70,7 @@ def with_typo(word: str, terms: set[str], chance: random.Random) -> str:
     """Changes one initial, vowel or final to any other. A result that the index has is no typo."""
     while True:
         place = chance.randrange(len(word))
-        sizes = len(jamo.INITIALS), len(jamo.VOWELS), len(jamo.FINALS) + 1
+        sizes = len(hangul.INITIALS), len(hangul.VOWELS), len(hangul.FINALS) + 1
         parts, changed = list(np.unravel_index(ord(word[place]) - ord("가"), sizes)), chance.randrange(3)
         parts[changed] = chance.randrange(sizes[changed])
         if (

@@ -1,12 +1,12 @@
 """Labelled text as arrays of letters, and the varied copies of it that the network trains on."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from whoosh_ko.korean.text import scripts, tags
+from whoosh_ko.korean.text import hangul, scripts, tags
+from whoosh_ko.support.runs import latest_where
 
 from .labels import UNKNOWN_TAG, LabelledLine
 
@@ -17,7 +17,6 @@ _QUERY_LINES = 0.15
 _CARELESS_QUERY_LINES = 0.04
 _LINES_WITH_NEW_NOUNS = 0.2
 _LONGEST_NEW_NOUN = 6
-_HANGUL_RUNS = re.compile("[가-힣]+")
 
 
 class LabelledLetters(NamedTuple):
@@ -55,7 +54,7 @@ def as_letters(
 
 def _dropped_percent(text: str) -> int:
     """A guess from the line's longest word."""
-    longest = max(map(len, _HANGUL_RUNS.findall(text)), default=0)
+    longest = max(map(len, hangul.SYLLABLES.findall(text)), default=0)
     return min(max(3, 12 * (longest - 5)), 95)
 
 
@@ -70,11 +69,14 @@ class Sampler:
         source_ends = np.cumsum([len(letters.symbols) for letters, _ in sources])
         weights = np.array([weight for _, weight in sources])
         self._line_weights = weights[np.searchsorted(source_ends, self._line_ends)]
+        finals = _final_kinds(np.array([ord(noun[-1]) for noun in nouns], int)).tolist()
         self._nouns = {
             (length, final): np.array([list(map(ord, noun)) for noun in group], np.uint16)
             for length in range(2, _LONGEST_NEW_NOUN + 1)
             for final in range(3)
-            if (group := [noun for noun in nouns if len(noun) == length and _final(ord(noun[-1])) == final])
+            if (
+                group := [noun for noun, own in zip(nouns, finals, strict=True) if len(noun) == length and own == final]
+            )
         }
 
     @property
@@ -111,7 +113,7 @@ class Sampler:
         lengths = np.diff(starts, append=len(allowed))
         chosen = (letters.tags[starts] == tags.NOUN) & allowed[starts] & self._chance(len(starts), 0.35)
         starts, lengths = starts[chosen], lengths[chosen]
-        finals = _final(letters.symbols[starts + lengths - 1].astype(int))
+        finals = _final_kinds(letters.symbols[starts + lengths - 1].astype(int))
         for (length, final), nouns in self._nouns.items():
             places = starts[(lengths == length) & (finals == final)]
             letters.symbols[places[:, None] + np.arange(length)] = self._random.choice(nouns, len(places))
@@ -121,17 +123,17 @@ class Sampler:
         count = len(is_query)
         is_edge = letters.symbols == scripts.EDGE
         # The stock parser hands over the pieces of a badly spaced query one at a time.
-        cuts = is_edge | (is_query & self._chance(count, np.where(letters.spaces, 0.5, 0.15 * is_careless)))
+        cuts = is_edge | (is_query & self._chance(count, np.where(letters.spaces, 0.5, np.where(is_careless, 0.15, 0))))
         word = letters.spaces.cumsum()
         bare_words = word[cuts & letters.spaces & is_query & self._chance(count, 0.6)] - 1
         is_particle = (_word_tags(letters.tags) == tags.DROPPED) & ~letters.spaces
         is_content = (letters.tags != tags.DROPPED) & (letters.tags != UNKNOWN_TAG)
-        last_content = np.maximum.reduceat(np.arange(count) * is_content, np.flatnonzero(letters.spaces))
+        last_content = np.maximum.reduceat(np.where(is_content, np.arange(count), 0), np.flatnonzero(letters.spaces))
         is_trailing = np.arange(count) > last_content[word - 1]
         is_last_stop = np.roll(is_edge, -1) & (letters.symbols == ord(".")) & self._chance(count, 0.25)
         kept = ~((is_particle & is_trailing & np.isin(word, bare_words)) | is_last_stop | is_edge)
         runs_on = is_edge & ~is_query & self._chance(count, 0.4)
-        edges = (cuts & ~runs_on) * self._random.choice([1, 3, 4, 4], count)
+        edges = np.where(cuts & ~runs_on, self._random.choice([1, 3, 4, 4], count), 0)
         letters.dropped_percent[is_careless] = SPACING_UNKNOWN
         copies = edges + kept
         result = letters.select(np.repeat(np.arange(count), copies))
@@ -145,11 +147,10 @@ class Sampler:
 
 def _word_tags(letter_tags: np.ndarray) -> np.ndarray:
     """The tag of the word that each letter is in."""
-    first_letters = np.maximum.accumulate(np.arange(len(letter_tags)) * (letter_tags != tags.INSIDE))
-    return letter_tags[first_letters]
+    return letter_tags[latest_where(letter_tags != tags.INSIDE)]
 
 
-def _final(code: "int | np.ndarray") -> "int | np.ndarray":
+def _final_kinds(codes: np.ndarray) -> np.ndarray:
     """What decides a particle's form: 0 for no final consonant, 2 for ㄹ, 1 for another."""
-    final = (code - ord("가")) % 28
-    return (final > 0) * 1 + (final == 8)
+    finals = hangul.finals_of(codes)
+    return np.select([finals == "", finals == "ㄹ"], [0, 2], 1)

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from whoosh_ko.korean.lexicon.hanja import initial_sound
+from whoosh_ko.korean.text.hangul import SYLLABLE, SYLLABLES
 
 from .mecab_dictionary import MecabEntry
 
 _HANJA = re.compile("[\u3400-\u9fff]+")
-_HANGUL = re.compile("[가-힣]+")
-_GLOSSES = re.compile(r"(?<![가-힣])([가-힣]+)\(([\u3400-\u9fff]+)[),]")
+_GLOSSES = re.compile(rf"(?<!{SYLLABLE})({SYLLABLE}+)\(([\u3400-\u9fff]+)[),]")
 _GLOSS_WEIGHT = 5
 _RAREST_SHARE = 0.01
 _MOST_SOUNDS = 3
@@ -22,7 +22,7 @@ def hanja_sounds(entries: Iterable[MecabEntry], lines: Iterable[str]) -> dict[st
         (entry.surface, entry.reading)
         for entry in entries
         if _HANJA.fullmatch(entry.surface)
-        and _HANGUL.fullmatch(entry.reading)
+        and SYLLABLES.fullmatch(entry.reading)
         and len(entry.surface) == len(entry.reading)
     }
     usual = {character: sounds[0] for character, sounds in _sounds(dict.fromkeys(listed, 1)).items()}

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whoosh_ko.korean.text import tags
+from whoosh_ko.korean.text.hangul import SYLLABLES
 
 from .teacher import Morpheme, read_morphemes
 
 UNKNOWN_TAG = 15
 _WORD = re.compile(rb"[\x02-\x07]\x00*")
-_HANGUL = re.compile("[가-힣]+")
 _TAG_OF = {
     **dict.fromkeys(["NNG", "NNP", "XR"], tags.NOUN),
     **dict.fromkeys(["VV", "VA", "VCN"], tags.VERB),
@@ -86,7 +86,7 @@ def label_line(text: str, morphemes: list[Morpheme], dictionary_nouns: Container
             or (tag == tags.NOUN and previous == "XPN")
         ):
             tag = tags.INSIDE
-        if not _HANGUL.fullmatch(text, start, end):
+        if not SYLLABLES.fullmatch(text, start, end):
             if start < end:
                 labels[start:end] = [UNKNOWN_TAG] * (end - start)
                 word_end = -1

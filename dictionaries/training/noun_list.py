@@ -3,14 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, combinations, pairwise
+from itertools import combinations
 
 from whoosh_ko.korean.lexicon.nouns import COMMON_LEVEL, SHORTEST_PART, Noun, cover_with_nouns, ends_in_suffix
+from whoosh_ko.korean.text.cuts import cuts_between, pieces_at
+from whoosh_ko.korean.text.hangul import SYLLABLE
 
 from .counts import NounCounts
 from .mecab_dictionary import MecabEntry
 
-_LONG_HANGUL = re.compile("[가-힣]{2,30}")
+_LONG_HANGUL = re.compile(f"{SYLLABLE}{{2,30}}")
 # These turn a word into its opposite: 비급여 is not 급여.
 _NEGATING_PREFIXES = "비무불부미반탈몰역"
 # What is left without one of these always means the same: 가능 in 가능성.
@@ -101,28 +103,28 @@ class NounList:
             return ()
         parts = self._parts(word)
         if not parts and word not in self._dictionary:
-            parts = _pieces(word, cover_with_nouns(word, self._level))
+            parts = pieces_at(word, cover_with_nouns(word, self._level))
         cuts = self._cuts_between(word, parts)
         if cuts and not self._is_written_apart(word, cuts[0]) and ends_in_suffix(word, cuts, self._level):
             return ()
         # A part that is hardly used alone, like the 민국 of 대한민국, is no word of its own.
         least = self._counts.nouns[word] // 50
-        if not cuts or any(self._counts.nouns[part] < least for part in _pieces(word, cuts)):
+        if not cuts or any(self._counts.nouns[part] < least for part in pieces_at(word, cuts)):
             return ()
         inner = (
             start + cut
-            for start, part in zip((0, *cuts), _pieces(word, cuts), strict=True)
+            for start, part in zip((0, *cuts), pieces_at(word, cuts), strict=True)
             for cut in self._find_cuts(part)
         )
         return tuple(sorted({*cuts, *inner}))
 
     def _cuts_between(self, word: str, parts: Sequence[str]) -> tuple[int, ...]:
         """Each one-syllable part joins the neighbour with which it makes the commoner noun."""
-        edges = list(accumulate(map(len, parts[:-1])))
+        edges = cuts_between(parts)
         choices = (cuts for count in range(1, len(edges) + 1) for cuts in combinations(edges, count))
         return max(
-            (cuts for cuts in choices if all(map(self._is_known, _pieces(word, cuts)))),
-            key=lambda cuts: (len(cuts), sum(map(self._level, _pieces(word, cuts)))),
+            (cuts for cuts in choices if all(map(self._is_known, pieces_at(word, cuts)))),
+            key=lambda cuts: (len(cuts), sum(map(self._level, pieces_at(word, cuts)))),
             default=(),
         )
 
@@ -169,7 +171,3 @@ class _Company:
         if together >= max(2, 1.5 * by_chance, min(self._alone[word], self._alone[stem]) / 15):
             return True
         return if_unsure and self._alone[word] < _ENOUGH_PASSAGES
-
-
-def _pieces(word: str, cuts: Sequence[int]) -> list[str]:
-    return [word[start:end] for start, end in pairwise([0, *cuts, len(word)])]

@@ -21,5 +21,5 @@ def tag_limits(sources: Iterable[LabelledLetters]) -> np.ndarray:
         for tag in _CLOSED_TAGS:
             counts[tag] += np.bincount(letters.symbols[letters.tags == tag], minlength=_SYMBOLS)
     limits = np.zeros((_SYMBOLS, tags.PREDICTED_TAGS), np.float32)
-    limits[:, _CLOSED_TAGS] = (counts[_CLOSED_TAGS].T < _LEAST_COUNT) * _RULED_OUT
+    limits[:, _CLOSED_TAGS] = np.where(counts[_CLOSED_TAGS].T < _LEAST_COUNT, _RULED_OUT, 0)
     return limits

@@ -6,6 +6,7 @@ from math import log
 
 from whoosh_ko.korean.lexicon.verbs import CUE_WEIGHTS, CUES_PREFIX, FORM_END
 from whoosh_ko.korean.text import tags
+from whoosh_ko.korean.text.jamo import initials
 
 from .labels import LabelledLine, Verb
 from .mecab_dictionary import MecabEntry
@@ -62,7 +63,7 @@ def _lemmas_by_form(forms: Sequence[tuple[tuple[str, Verb], float]]) -> dict[str
 def _could_be(form: str, verb: Verb) -> bool:
     """Inflection changes only the last two syllables of a stem, and never its first consonant."""
     stem = verb.lemma[:-1]
-    return form.startswith(stem[:-2]) and (ord(form[0]) - ord("가")) // 588 == (ord(stem[0]) - ord("가")) // 588
+    return form.startswith(stem[:-2]) and initials(form[0]) == initials(stem[0])
 
 
 def _log_shares(counts: Mapping[str, float]) -> dict[str, float]:

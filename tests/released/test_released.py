@@ -36,7 +36,7 @@ def changed_model(tmp_path_factory):
     np.save(folder / "embeddings.npy", np.load(folder / "embeddings.npy").repeat(2, axis=0))
     weights = np.load(folder / "tag_weights.npy")
     np.save(folder / "tag_weights.npy", weights * np.random.default_rng(0).normal(1, 0.1, weights.shape).astype("f"))
-    return model.Model(folder)
+    return model.LoadedModel(folder)
 
 
 @pytest.fixture(params=["installed", "later"], autouse=True)

@@ -14,7 +14,7 @@ from whoosh_ko import BulkWriter, InputError, KoreanAnalyzer, KoreanHighlighter,
 from whoosh_ko.search.queries import KoreanQuery
 
 SYLLABLES = sorted({letter for word in WORDS[::9] for letter in word if letter.isalnum()})
-pieces = st.sampled_from(SYLLABLES.findall)
+pieces = st.sampled_from(SYLLABLES)
 fields = st.sampled_from(["plain", "id"])
 wildcards = st.lists(pieces | st.sampled_from("*?"), min_size=2, max_size=3).map("".join)
 patterns = st.one_of(

@@ -137,5 +137,5 @@ def test_the_cache_is_bounded(target, monkeypatch):
     monkeypatch.setattr(postings, "_CACHED_POSTINGS", 3000)
     with target.searcher() as searcher:
         searcher.search(KoreanParser("body", searcher.schema, group=OrGroup).parse(" ".join(VOCABULARY)))
-        cached = [scored for leaf, _ in searcher.leaf_searchers() for scored in postings._caches[leaf]._terms.values()]
+        cached = [scored for leaf, _ in searcher.leaf_searchers() for scored in postings._caches[leaf].terms.values()]
     assert 0 < sum(len(scored.documents) for scored in cached) <= 3000

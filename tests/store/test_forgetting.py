@@ -26,7 +26,7 @@ def office(run):
 def traces():
     """The secrets that the folder's bytes or its models hold."""
     body = index.open_dir("ix").schema["body"]
-    models = [body.analyzer[-2].model, body.concepts.content[1]._ours[-1].model]
+    models = [body.analyzer[-2].model, body.concepts.content.chain._ours[-1].model]
     words = {*body.concepts.space.terms, *(word for topic in body.concepts.topics for word, _ in topic.words)}
     words.update(word for model in models for word in model.words.entries())
     data = b"".join(path.read_bytes() for path in Path("ix").iterdir())

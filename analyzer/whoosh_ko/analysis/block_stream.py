@@ -68,24 +68,22 @@ class BlockStream:
 def _as_tokens(blocks: Iterable[Block], token: Token, first_position: int) -> Iterator[Token]:
     for words in map(as_words, blocks):
         starts, ends = words.letters.starts.data, words.letters.ends.data
-        terms = _terms(words, token)
-        for first, minus_after, word, token.text in terms:
+        for first, after, word, text in words.terms_with(_stacked(words, token)):
+            token.text = text
             token.pos = first_position + word
             token.startchar = starts[first]
-            token.endchar = ends[~minus_after]
+            token.endchar = ends[after - 1]
             token.boost = 1.0
             token.stopped = False
             yield token
         first_position += len(words.terms)
 
 
-def _terms(words: Words, token: Token) -> Iterable[Term]:
-    """By ascending start, and the longest first: any other order splits highlights."""
-    stacked = words.stacked
-    if token.mode == "query":
-        # The stock parser requires every token, and reads a phrase (`chars`) as a token a position.
-        stacked = [] if token.chars else words.required
-    return words.terms_with(stacked)
+def _stacked(words: Words, token: Token) -> list[Term]:
+    if token.mode != "query":
+        return words.stacked
+    # The stock parser requires every token, and reads a phrase (`chars`) as a token a position.
+    return [] if token.chars else words.required
 
 
 def _with_originals(tokens: Iterable[Token]) -> Iterator[Token]:

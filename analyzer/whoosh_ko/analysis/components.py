@@ -95,7 +95,7 @@ class CompoundFilter(ModelFilter):
         find_compounds(words, model_in(self.model), self.user_dictionary.content if self.user_dictionary else None)
         if self.is_outdated:
             # Another model may have given a word other stems, so a query cannot require them.
-            words.required = [term for term in words.required if words.tags[term[2]] in (NUMBER, FOREIGN)]
+            words.required = [term for term in words.required if words.tags[term.word] in (NUMBER, FOREIGN)]
         return words
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,13 @@ Text = str | Sequence[str]
 _CONTEXT_TERMS = 30
 
 
+class _Content(NamedTuple):
+    fitted: FittedConcepts
+    chain: KoreanChain  # as it was when the model was fitted
+
+
 @public
-class ConceptModel(Packed[tuple[FittedConcepts, KoreanChain]]):
+class ConceptModel(Packed[_Content]):
     """Places words and texts in a space where those about the same things lie close together.
 
     Wherever it takes a text, it also takes a list of terms, which goes past the analyzer.
@@ -79,7 +84,7 @@ class ConceptModel(Packed[tuple[FittedConcepts, KoreanChain]]):
 
     @property
     def space(self) -> ConceptSpace:
-        return self.content[0].space
+        return self.content.fitted.space
 
     @property
     def method(self) -> Literal["lsa", "plsa"]:
@@ -88,16 +93,16 @@ class ConceptModel(Packed[tuple[FittedConcepts, KoreanChain]]):
     @property
     def topics(self) -> list[Topic]:
         """The largest first."""
-        return sorted(self.content[0].topics, reverse=True)
+        return sorted(self.content.fitted.topics, reverse=True)
 
     @property
     def singular_values(self) -> list[float]:
-        return list(self.content[0].singular_values)
+        return list(self.content.fitted.singular_values)
 
     @property
     def log_likelihoods(self) -> list[float]:
         """pLSA's, before each round of EM."""
-        return list(self.content[0].log_likelihoods)
+        return list(self.content.fitted.log_likelihoods)
 
     def vector(self, text: Text) -> np.ndarray:
         """A unit vector, or zeros if the model knows none of the text's words."""
@@ -110,7 +115,7 @@ class ConceptModel(Packed[tuple[FittedConcepts, KoreanChain]]):
     def senses(self, word: str, texts: Iterable[Text]) -> list[Sense]:
         """Groups the texts by the sense that the word has in them. `members` are places in `texts`."""
         own = {word, *self._terms(word)}
-        totals = [self.space.total(_context(terms, own)) for terms in _term_lists(self.content[1], texts)]
+        totals = [self.space.total(_context(terms, own)) for terms in _term_lists(self.content.chain, texts)]
         return find_senses(self.space, word, np.array(totals)) if totals else []
 
     def without_terms(self, terms: Container[str], *, model: KoreanModel | None = None) -> "ConceptModel":
@@ -122,12 +127,15 @@ class ConceptModel(Packed[tuple[FittedConcepts, KoreanChain]]):
         return self.from_bytes(storage.dump(fitted._replace(space=fitted.space.without(terms), topics=topics), options))
 
     def _terms(self, text: Text) -> Sequence[str]:
-        return self.content[1].query_terms(text) if isinstance(text, str) else text
+        return self.content.chain.query_terms(text) if isinstance(text, str) else text
 
-    def _decode(self) -> tuple[FittedConcepts, KoreanChain]:
+    def _decode(self) -> _Content:
         fitted, options = storage.load(self.to_bytes())
-        kinds: dict[str, Any] = {"user_dictionary": UserDictionary, "model": KoreanModel}
-        return fitted, KoreanChain(KoreanAnalyzer(**{name: kinds[name].from_bytes(options[name]) for name in options}))
+        user_dictionary = (
+            UserDictionary.from_bytes(options["user_dictionary"]) if "user_dictionary" in options else None
+        )
+        model = KoreanModel.from_bytes(options["model"]) if "model" in options else None
+        return _Content(fitted, KoreanChain(KoreanAnalyzer(user_dictionary=user_dictionary, model=model)))
 
 
 def _term_lists(chain: KoreanChain, texts: Iterable[Any]) -> Iterator[Sequence[str]]:

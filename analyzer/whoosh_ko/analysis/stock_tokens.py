@@ -28,10 +28,8 @@ def transform_plain(tokens: Iterable[Token], change: Callable[[Block], Block]) -
         starts = [end - len(token.text) for end, token in zip(ends, batch, strict=True)]
         words = as_words(change(_as_words("".join(pieces), starts, ends, batch)))
         for token in BlockStream([words], Token(chars=batch[0].chars, mode=batch[0].mode), position):
-            first, last = (
-                bisect_right(starts, token.startchar) - 1,
-                bisect_right(starts, token.endchar - 1) - 1,
-            )
+            first = bisect_right(starts, token.startchar) - 1
+            last = bisect_right(starts, token.endchar - 1) - 1
             result = batch[first].copy()
             result.text, result.pos = token.text, token.pos
             if hasattr(result, "startchar"):
@@ -52,7 +50,7 @@ def _between(before: Token, token: Token) -> str:
 
 def _as_words(text: str, starts: list[int], ends: list[int], batch: list[Token]) -> Words:
     letters = read_letters(text)
-    words = Words(letters, [], [], [], [], letters.text, [], [], {})
+    words = Words(letters, [], [], [], [], letters.text)
     firsts, afters = (letters.starts[1:-1].searchsorted([starts, ends]) + 1).tolist()
     for token, first, after in zip(batch, firsts, afters, strict=True):
         if first < after:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..korean.text.hangul import is_syllable
 from ..support.errors import InputError
 from ..support.term_numbers import Vocabulary
 
@@ -65,7 +66,7 @@ def read_corpus(texts: Iterable[Sequence[str]], *, keeps_singles: bool) -> Corpu
 
 def syllable_counts(terms: list[str]) -> sparse.csr_array:
     """Each Korean term's syllables and pairs of them, without a verb's 다."""
-    stems = [term.removesuffix("다") if "가" <= term[:1] <= "힣" else "" for term in terms]
+    stems = [term.removesuffix("다") if is_syllable(term[:1]) else "" for term in terms]
     lists = [[*stem, *map("".join, pairwise(stem))] for stem in stems]
     vocabulary = Vocabulary()
     parts = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(lists)), np.int32)

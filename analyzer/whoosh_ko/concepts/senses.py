@@ -44,7 +44,10 @@ def find_senses(
     senses = []
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
-        direction = unit(contexts[members].mean(axis=0)) + unit(means[label]) * (len(means) > 1)
+        direction = unit(contexts[members].mean(axis=0))
+        if len(means) > 1:
+            # What sets the sense apart names it better than what all senses share.
+            direction += unit(means[label])
         typical = space.typical_words(direction, _WORDS_A_SENSE, word, may_show)
         senses.append(Sense([term for term, _ in typical], members.tolist()))
     return sorted(senses, key=lambda sense: (-len(sense.members), sense.members))

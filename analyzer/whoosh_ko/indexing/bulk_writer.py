@@ -40,7 +40,8 @@ class BulkWriter(SegmentCommitter):
         super().__init__(ix, limitmb=limitmb, timeout=timeout, delay=delay)
         self._memory_limit = int(limitmb * (1 << 20))
         self._executor, self.temp_dir = executor, temp_dir
-        self._jobs = jobs or (executor and cpu_count()) or 1
+        usual_jobs = (cpu_count() or 1) if executor else 1
+        self._jobs = jobs or usual_jobs
         self._series: SegmentSeries | ParallelSeries | None = None
         self._resources = ExitStack()
         self._count = 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -23,12 +24,17 @@ def column_type(space: ConceptSpace) -> FixedBytesColumn:
     return FixedBytesColumn(_layout(space.codes.shape[1]).itemsize)
 
 
-def place_of(space: ConceptSpace, terms: Iterable[str]) -> tuple[bytes, list[str]]:
-    """A text's value for the column, and its concept terms."""
+class Place(NamedTuple):
+    column_value: bytes
+    concept_terms: list[str]
+
+
+def place_of(space: ConceptSpace, terms: Iterable[str]) -> Place:
+    """Where a text lies in concept space."""
     total = space.total(terms)
     codes, step = quantised(unit(total), np.int8)
     record = np.linalg.norm(total), step, (space.centres @ total).argmax(), codes
-    return np.array(record, _layout(len(total))).tobytes(), space.concept_terms(total)
+    return Place(np.array(record, _layout(len(total))).tobytes(), space.concept_terms(total))
 
 
 class DocumentVectors:

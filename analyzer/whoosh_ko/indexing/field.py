@@ -13,7 +13,8 @@ from whoosh.formats import Characters, Format, Positions
 from ..analysis.chain import KoreanChain
 from ..analysis.components import KoreanAnalyzer
 from ..analysis.concept_model import ConceptModel
-from ..korean.grams import FIRST_WORD_TERM, LETTER_STEP, find_grams, gram_terms
+from ..internals.analysed_field import IndexedTerm
+from ..korean.grams import FIRST_WORD_TERM, find_grams, gram_terms
 from ..korean.text.words import Words
 from ..resources.korean_model import ModelSource
 from ..resources.user_dictionary import UserDictionarySource
@@ -21,9 +22,12 @@ from ..support.public import public
 from .concept_column import column_type, place_of
 from .packed_positions import PackedPositions
 
-# A term, how much it adds to the field's length, its weight and its encoded positions.
-IndexedTerm = tuple[bytes, int, float, bytes]
 _FIRST_WORD = FIRST_WORD_TERM.encode()
+
+
+def field_length(word_count: int, *, has_terms: bool) -> int:
+    """Only words count. A text of nothing but grams has length 1, because Whoosh cannot score a length of 0."""
+    return max(word_count, 1) if has_terms else word_count
 
 
 class _Unreadable(bytes):
@@ -69,7 +73,7 @@ class KoreanText(TEXT):
         if not chain.concepts:
             return super().to_column_value(value)
         terms = next(chain.term_lists([value])) if isinstance(value, str) else value
-        return place_of(chain.concepts.space, terms if isinstance(terms, list | tuple) else ())[0]
+        return place_of(chain.concepts.space, terms if isinstance(terms, list | tuple) else ()).column_value
 
     def from_column_value(self, value: Any) -> Any:
         # Whoosh offers the column in place of a value that is not stored, but a vector is no text.
@@ -85,17 +89,14 @@ class KoreanText(TEXT):
             return
         chain = KoreanChain(self.analyzer)
         grams: dict[bytes, list[int]] = defaultdict(list)
-        word_count = letter_count = 0
+        word_count = next_position = 0
 
         def note(words: Words) -> Words:
-            nonlocal word_count, letter_count
-            codes, positions = find_grams(words)
-            for term, position in zip(
-                gram_terms(codes), (positions + letter_count * LETTER_STEP).tolist(), strict=True
-            ):
+            nonlocal word_count, next_position
+            codes, positions, next_position = find_grams(words, next_position)
+            for term, position in zip(gram_terms(codes), positions.tolist(), strict=True):
                 grams[term].append(position)
             word_count += len(words.terms)
-            letter_count += len(words.sounds)
             return words
 
         def analyse(text: str, **options: Any) -> Iterator[Token]:
@@ -105,10 +106,10 @@ class KoreanText(TEXT):
         postings = [(term.encode(), weight, encoded) for term, _, weight, encoded in terms]
         boost = self.format.field_boost
         postings += [(term, len(places) * boost, self._encode(places)) for term, places in grams.items()]
-        # Whoosh adds these up to the length. Stacked terms are not in it, and Whoosh cannot score a length of 0.
-        length = max(word_count, 1)
+        # Whoosh adds these up, so the first term carries the whole length.
+        length = field_length(word_count, has_terms=bool(postings))
         for term, weight, encoded in postings:
-            yield term if term >= _FIRST_WORD else _Unreadable(term), length, weight, encoded
+            yield IndexedTerm(term if term >= _FIRST_WORD else _Unreadable(term), length, weight, encoded)
             length = 0
 
     def _encode(self, positions: list[int]) -> bytes:

@@ -1,6 +1,5 @@
 """Tells whether a document's stored value is the one that was indexed. `_stored_body` can make them differ."""
 
-import re
 from collections import Counter
 from statistics import mode
 from typing import Any
@@ -14,11 +13,10 @@ from ..analysis.chain import KoreanChain
 from ..internals.segment_reader import read_postings, read_terms
 from ..korean.grams import FIRST_WORD_TERM, is_pair, written_pairs
 from ..korean.text import jamo
+from ..korean.text.hangul import SYLLABLES
 from ..korean.text.normalize import normalize
 from ..support.errors import ModelMismatchError
 from .field import KoreanText
-
-_HANGUL = re.compile("[가-힣]+")
 
 
 class IndexedValues:
@@ -101,8 +99,8 @@ class IndexedValues:
 
 
 def _is_spelled_in(text: str, term: str, *, are_syllables_checked: bool) -> bool:
-    if not _HANGUL.fullmatch(term):
-        return all(piece in text.replace(",", "") for piece in _HANGUL.split(term))
+    if not SYLLABLES.fullmatch(term):
+        return all(piece in text.replace(",", "") for piece in SYLLABLES.split(term))
     # A verb's forms share little more than the first consonant and vowel with its lemma.
     is_verb_in_text = term.endswith("다") and jamo.letters(term[0])[:2] in jamo.letters(text)
     return are_syllables_checked or term in text.replace(" ", "") or is_verb_in_text

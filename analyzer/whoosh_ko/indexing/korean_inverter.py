@@ -6,19 +6,20 @@ occurrence's position plus the address at which its document begins.
 
 from array import array
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from whoosh.fields import FieldType
 
 from ..analysis.chain import KoreanChain, share_terms
+from ..internals.analysed_field import Analysed
 from ..internals.posting_blocks import CHUNK, Inverted
 from ..korean.blocks import SEPARATOR, pack_edges, packs
 from ..korean.grams import LETTER_STEP, find_grams, gram_terms
 from ..korean.text.words import Words
 from ..support.term_numbers import Vocabulary
 from .concept_column import place_of
-from .field import KoreanText
+from .field import KoreanText, field_length
 from .field_inverter import run_starts
 from .packed_positions import PackedPositions
 
@@ -31,11 +32,6 @@ def is_batchable(field: FieldType) -> bool:
     return (
         type(field) is KoreanText and type(field.format) is PackedPositions and KoreanChain(field.analyzer).is_all_ours
     )
-
-
-class Analysed(NamedTuple):
-    length: int
-    column_value: bytes = b""
 
 
 class KoreanInverter:
@@ -79,15 +75,17 @@ class KoreanInverter:
                 words, np.arange(len(words.terms)) + (first_addresses + lengths - first_words).repeat(counts)
             )
             lengths += counts
-            codes, positions = find_grams(words)
-            _append(self._grams, codes, positions + self._next_address)
-            has_terms[first_letters.searchsorted(positions // LETTER_STEP) - 1] = True
-            self._next_address += len(words.sounds) * LETTER_STEP
+            codes, addresses, self._next_address = find_grams(words, self._next_address)
+            _append(self._grams, codes, addresses)
+            has_terms[first_addresses.searchsorted(addresses, "right") - 1] = True
             if self._chain.concepts:
                 share_terms(words, edges, term_lists)
         self._first_addresses.extend(first_addresses.tolist())
         values = self._add_concepts(term_lists, first_addresses + lengths - 1)
-        return list(map(Analysed, np.maximum(lengths, has_terms).tolist(), values))
+        return [
+            Analysed(field_length(count, has_terms=has_any), value)
+            for count, has_any, value in zip(lengths.tolist(), has_terms.tolist(), values, strict=True)
+        ]
 
     def _add_concepts(self, term_lists: list[list[str]], last_addresses: np.ndarray) -> Sequence[bytes]:
         if not self._chain.concepts:
@@ -100,11 +98,8 @@ class KoreanInverter:
     def _add_words(self, words: Words, addresses: np.ndarray) -> None:
         terms = words.terms
         if words.stacked:
-            _, _, stacked_on, stacked_terms = zip(*words.stacked, strict=True)
-            terms, addresses = (
-                [*terms, *stacked_terms],
-                np.concatenate([addresses, addresses.take(stacked_on)]),
-            )
+            terms = terms + [term.text for term in words.stacked]
+            addresses = np.concatenate([addresses, addresses.take([term.word for term in words.stacked])])
         self._add_terms(terms, addresses)
 
     def _take_terms(self, terms: Any) -> Analysed:

@@ -1,8 +1,6 @@
 """Turns a stream of documents into segments, starting a new one whenever memory reaches its limit."""
 
-import copy
 import pickle
-from collections import deque
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -12,9 +10,10 @@ from typing import Any, BinaryIO, NamedTuple
 from whoosh.codec.base import Segment
 from whoosh.fields import FieldType, Schema
 
+from ..internals.analysed_field import AnalysedField
 from ..internals.new_segment import NewSegment, Posting, file_name
 from .field_inverter import FieldInverter
-from .korean_inverter import Analysed, KoreanInverter, is_batchable
+from .korean_inverter import KoreanInverter, is_batchable
 
 _BATCH_BYTES = 1 << 17
 Deliver = Callable[[Segment, BinaryIO], None]
@@ -68,58 +67,46 @@ class _Builder:
     def __init__(self, settings: SegmentSettings) -> None:
         self._schema = settings.schema
         self._fields: dict[str, FieldType] = {}
-        self._postings: dict[str, FieldInverter | KoreanInverter] = {}
-        self._analysed: dict[str, deque[Analysed]] = {}
+        self._inverters: dict[str, FieldInverter | KoreanInverter] = {}
         self._folder = TemporaryDirectory(prefix="whoosh-ko-", dir=settings.temp_dir, ignore_cleanup_errors=True)
         self._segment = NewSegment(Path(self._folder.name), settings.index_name, self, self._add_posting)
 
     @property
     def memory(self) -> int:
-        return sum(postings.memory for postings in self._postings.values()) + 32 * int(self._segment.docnum)
+        return sum(inverter.memory for inverter in self._inverters.values()) + 32 * int(self._segment.docnum)
 
     def __contains__(self, name: str) -> bool:
         return name in self._schema
 
     def __getitem__(self, name: str) -> FieldType:
         if name not in self._fields:
-            field = self._fields[name] = copy.copy(self._schema[name])
+            field = self._schema[name]
             if is_batchable(field):
-                self._postings[name] = KoreanInverter(self._schema[name])
-                self._analysed[name] = deque()
-                _answer_from(self._analysed[name], field)
+                self._inverters[name], field = KoreanInverter(field), AnalysedField(field)
+            self._fields[name] = field
         return self._fields[name]
 
     def add(self, documents: list[dict[str, Any]]) -> None:
         for name in {name for document in documents for name in document if not name.startswith("_")}:
-            if self[name].indexed and isinstance(postings := self._postings.get(name), KoreanInverter):
+            if self[name].indexed and isinstance(inverter := self._inverters.get(name), KoreanInverter):
                 values = [document[name] for document in documents if document.get(name) is not None]
-                self._analysed[name].extend(postings.analyse(values))
+                self[name].expect(inverter.analyse(values))
         for document in documents:
             self._segment.add_document(**document)
 
     def _add_posting(self, posting: Posting) -> None:
         name, term, document, weight, value = posting
-        if name not in self._postings:
-            self._postings[name] = FieldInverter()
-        self._postings[name].add(term, document, weight, value or b"")
+        if name not in self._inverters:
+            self._inverters[name] = FieldInverter()
+        self._inverters[name].add(term, document, weight, value or b"")
 
     def finish(self, deliver: Deliver) -> None:
-        segment = self._segment.finish({name: postings.inverted() for name, postings in self._postings.items()})
-        self._postings.clear()
+        segment = self._segment.finish({name: inverter.inverted() for name, inverter in self._inverters.items()})
+        self._inverters.clear()
         with (Path(self._folder.name) / file_name(segment)).open("rb") as content:
             deliver(segment, content)
 
     def close(self) -> None:
-        self._postings.clear()
+        self._inverters.clear()
         self._segment.abandon()
         self._folder.cleanup()
-
-
-def _answer_from(analysed: deque[Analysed], field: FieldType) -> None:
-    def index(_value: Any) -> list[tuple[bytes, int, float, bytes]]:
-        length, column_value = analysed.popleft()
-        if column_value:
-            field.to_column_value = lambda _value: column_value
-        return [(b"", length, 1.0, b"")]
-
-    field.index = index

@@ -94,7 +94,8 @@ class SegmentCommitter(SegmentWriter):
         self._close_old_reader()
         # From here on it says whether merging has put documents in Whoosh's own new segment.
         self._added = self.docnum > 0
-        is_optimizing = (mergetype or self.mergetype or ((optimize or self.optimize) and OPTIMIZE)) is OPTIMIZE
+        chosen_merge = mergetype or self.mergetype
+        is_optimizing = chosen_merge is OPTIMIZE if chosen_merge else optimize or self.optimize
         new = list(self.adopted)
         if is_optimizing and (self.segments or self._added or len(new) > 1):
             old, new = OPTIMIZE(self, [*new, *self.segments]), []
@@ -142,7 +143,7 @@ def committed_segments(ix: FileIndex) -> list[Segment]:
 
 def _holders(reader: IndexReader, fieldname: str, term: bytes) -> Iterable[int]:
     if has_blocks(reader):
-        return read_weights(reader, fieldname, term)[0].tolist()
+        return read_weights(reader, fieldname, term).documents.tolist()
     return reader.postings(fieldname, term).all_ids() if (fieldname, term) in reader else ()
 
 

@@ -45,8 +45,8 @@ class Inverted(NamedTuple):
 
 def write_postings(file: BinaryIO, postings: Inverted, length_bytes: np.ndarray, value_size: int | None) -> np.ndarray:
     """Returns a `TERM_INFO` for each term."""
-    _, counts, documents, weights, _, are_grams = postings
-    block_size = _GRAM_BLOCK if are_grams else _BLOCK
+    counts, documents, weights = postings.counts, postings.documents, postings.weights
+    block_size = _GRAM_BLOCK if postings.are_grams else _BLOCK
     term_starts = counts.cumsum() - counts
     block_counts = -(-counts // block_size)
     first_blocks = block_counts.cumsum() - block_counts
@@ -73,7 +73,7 @@ def write_postings(file: BinaryIO, postings: Inverted, length_bytes: np.ndarray,
 def _encode_blocks(
     postings: Inverted, starts: np.ndarray, is_first: np.ndarray, lengths: np.ndarray, value_size: int | None
 ) -> list[bytes]:
-    _, _, documents, weights, values, _ = postings
+    documents, weights, values = postings.documents, postings.weights, postings.values
     ends = np.append(starts[1:], len(documents))
     gaps = np.diff(documents.astype(np.int64), prepend=0)
     gaps[starts] = documents[starts]

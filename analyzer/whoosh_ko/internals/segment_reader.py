@@ -27,10 +27,15 @@ def has_blocks(reader: IndexReader) -> bool:
     return isinstance(reader, SegmentReader) and isinstance(reader._terms, whoosh3.W3TermsReader)
 
 
-def read_weights(reader: SegmentReader, field: str, term: bytes) -> tuple[np.ndarray, np.ndarray]:
+class Weighted(NamedTuple):
+    documents: np.ndarray
+    weights: np.ndarray
+
+
+def read_weights(reader: SegmentReader, field: str, term: bytes) -> Weighted:
     """The documents that hold a term, deleted ones too, and its weight in each."""
     documents, weights, _ = _read_blocks(_blocks(reader, field, term))
-    return documents, weights
+    return Weighted(documents, weights)
 
 
 def read_values(reader: SegmentReader, field: str, term: bytes, documents: np.ndarray) -> Iterator[bytes]:
@@ -97,7 +102,7 @@ def _is_held(segment: IndexReader, field: str, term: bytes) -> bool:
     return any(not segment.is_deleted(number) for number in segment.postings(field, term).all_ids())
 
 
-def read_all_weights(reader: SegmentReader, infos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def read_all_weights(reader: SegmentReader, infos: np.ndarray) -> Weighted:
     """`read_weights` for many terms, one after another. A term's information is enough if one document has it."""
     counts = infos["count"].astype(np.intp)
     documents, weights = (
@@ -109,7 +114,7 @@ def read_all_weights(reader: SegmentReader, infos: np.ndarray) -> tuple[np.ndarr
     documents[in_lists], weights[in_lists], _ = _read_blocks(
         block for offset in offsets for block in _blocks_at(reader, offset)
     )
-    return documents, weights
+    return Weighted(documents, weights)
 
 
 def read_postings(reader: SegmentReader, field: str, listed: TermList) -> Iterator[Inverted]:

@@ -9,7 +9,7 @@ from .loaded_model import bundled_model
 from .text.letters import Letters, read_letters
 
 _BLOCK = 4096
-_CUTS = [re.compile(f"(?s).*{end}").match for end in (r"\n\r?\n", r"[.!?]\s", r"\n", r"\s")]
+_CUTS = [re.compile(f"(?s).*{end}") for end in (r"\n\r?\n", r"[.!?]\s", r"\n", r"\s")]
 _MARGIN = 40
 # Between texts that are read as one: a line start, and enough EDGEs that the network sees nothing across it.
 SEPARATOR = "\0\0\0\0\0\n\0"
@@ -54,7 +54,7 @@ def read_blocks(text: str, offset: int = 0) -> Iterator[Letters]:
 
 def _best_cut(text: str, earliest: int, latest: int) -> int:
     for last_break in _CUTS:
-        if match := last_break(text, earliest, latest):
+        if match := last_break.match(text, earliest, latest):
             return match.end()
     start = latest - 5 * _MARGIN
     letters = read_letters(text[start:latest], start)

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 
 from .lexicon.learned_words import Match
-from .lexicon.nouns import SHORTEST_PART
+from .lexicon.nouns import SHORTEST_PART, Nouns
 from .lexicon.user_words import UserWords
 from .loaded_model import LoadedModel
 from .text.tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
-from .text.words import Words
+from .text.words import Term, Words
 
 _SPLITTABLE_TAGS = (NOUN, HANJA_NOUN)
 _NOUN_TAGS = (NOUN, HANJA_NOUN, USER_WORD)
@@ -22,36 +22,51 @@ def find_compounds(words: Words, model: LoadedModel, user_words: UserWords | Non
     extras, learned = model.learned_words.apply(words, model.nouns) if model.learned_words else ([], [])
     if user_words:
         extras += user_words.apply(words, model.nouns)
-    _split_words(words, model)
-    words.stacked += [(first, -after, bisect_right(words.firsts, first) - 1, term) for first, after, term in extras]
+    _split_words(words, model.nouns)
+    for first, after, term in extras:
+        words.stacked.append(Term(first, after, bisect_right(words.firsts, first) - 1, term))
     _merge_listed(words, model, model.compounds.find_overlapping(words.sounds) + learned)
     words.stacked = list(set(words.stacked))
 
 
-def _split_words(words: Words, model: LoadedModel) -> None:
-    terms, parts_of, stack = words.terms, model.nouns.parts, words.stacked.append
-    for word, tag in enumerate(words.tags):
-        if tag in _SPLITTABLE_TAGS:
-            if len(term := terms[word]) > SHORTEST_PART and (noun := parts_of(term)):
-                first = words.firsts[word]
-                if noun.has_particle and tag == NOUN:
-                    term = terms[word] = term[:-1]
-                    words.afters[word] -= 1
-                    noun = parts_of(term) or noun
-                if noun.cuts:
-                    stack((first, -words.afters[word], word, term))
-                    words.split(word, noun.cuts)
-                    noun = parts_of(terms[word])
-                for start, end in noun.stems if noun else ():
-                    stem = first + start, -first - end, word, term[start:end]
-                    stack(stem)
-                    words.required.append(stem)
-                    if tag == HANJA_NOUN:
-                        stack((first + start, -first - end, word, words.surface(word)[start:end]))
-            if tag == HANJA_NOUN and (written := words.surface(word)[: len(terms[word])]) != terms[word]:
-                stack((words.firsts[word], -words.afters[word], word, written))
-        elif NUMBER <= tag <= FOREIGN:
+def _split_words(words: Words, nouns: Nouns) -> None:
+    word = 0
+    # A split puts its parts next in line, so that each gets its own stems.
+    while word < len(words.tags):
+        tag = words.tags[word]
+        if tag in _SPLITTABLE_TAGS and len(words.terms[word]) > SHORTEST_PART:
+            _split_noun(words, word, nouns)
+        if tag == HANJA_NOUN:
+            _stack_hanja(words, word)
+        elif tag in (NUMBER, FOREIGN):
             _bind_number(words, word)
+        word += 1
+
+
+def _split_noun(words: Words, word: int, nouns: Nouns) -> None:
+    term, first = words.terms[word], words.firsts[word]
+    noun = nouns.parts(term)
+    if noun and noun.has_particle and words.tags[word] == NOUN:
+        term = words.terms[word] = term[:-1]
+        words.afters[word] -= 1
+        noun = nouns.parts(term) or noun
+    if noun and noun.cuts:
+        words.stacked.append(Term(first, words.afters[word], word, term))
+        words.split(word, noun.cuts)
+        noun = nouns.parts(words.terms[word])
+    for start, end in noun.stems if noun else ():
+        stem = Term(first + start, first + end, word, term[start:end])
+        words.stacked.append(stem)
+        words.required.append(stem)
+        if words.tags[word] == HANJA_NOUN:
+            words.stacked.append(stem._replace(text=words.surface(word)[start:end]))
+
+
+def _stack_hanja(words: Words, word: int) -> None:
+    """The word's term is its reading, so its characters are stacked on that."""
+    written = words.surface(word)[: len(words.terms[word])]
+    if written != words.terms[word]:
+        words.stacked.append(Term(words.firsts[word], words.afters[word], word, written))
 
 
 def _bind_number(words: Words, word: int) -> None:
@@ -62,8 +77,8 @@ def _bind_number(words: Words, word: int) -> None:
         _split_mixed(words, word, len(name or number))
     if words.follows(word + 1):
         next_tag = tags[word + 1]
-        if next_tag in _COUNTER_TAGS if tags[word] == NUMBER else next_tag == NUMBER:
-            pair = words.firsts[word], -words.afters[word + 1], word, terms[word] + terms[word + 1]
+        if next_tag in (_COUNTER_TAGS if tags[word] == NUMBER else (NUMBER,)):
+            pair = Term(words.firsts[word], words.afters[word + 1], word, terms[word] + terms[word + 1])
             words.stacked.append(pair)
             if next_tag not in _NOUN_TAGS or len(terms[word + 1]) <= _LONGEST_COUNTER:
                 words.required.append(pair)
@@ -83,15 +98,16 @@ def _merge_listed(words: Words, model: LoadedModel, matches: list[Match]) -> Non
     firsts = [*words.firsts, len(sounds)]
     for first, after, _ in matches:
         last = word = bisect_left(firsts, first)
-        if firsts[word] == first:
-            while firsts[last + 1] == afters[last] < after and tags[last] in _NOUN_TAGS:
-                last += 1
-            if last > word and afters[last] == after and tags[last] in _NOUN_TAGS:
-                compound = sounds[first:after]
-                cut = firsts[last] - first
-                is_lone_syllable = last == word + 1 and (cut == 1 or cut == len(compound) - 1)
-                if not is_lone_syllable or not words.letters.spaces[first + cut] or _is_spaced(compound, cut, model):
-                    words.stacked.append((first, -after, word, compound))
+        if firsts[word] != first:
+            continue
+        while firsts[last + 1] == afters[last] < after and tags[last] in _NOUN_TAGS:
+            last += 1
+        if last == word or afters[last] != after or tags[last] not in _NOUN_TAGS:
+            continue
+        compound, cut = sounds[first:after], firsts[last] - first
+        is_lone_syllable = last == word + 1 and cut in (1, len(compound) - 1)
+        if not is_lone_syllable or not words.letters.spaces[first + cut] or _is_spaced(compound, cut, model):
+            words.stacked.append(Term(first, after, word, compound))
 
 
 def _is_spaced(compound: str, cut: int, model: LoadedModel) -> bool:

@@ -1,6 +1,6 @@
 """Reduces words to their content."""
 
-from .lexicon.verbs import MOST_CUES
+from .lexicon.verbs import MOST_CUES, Verbs
 from .loaded_model import LoadedModel
 from .text import tags
 from .text.letters import Letters
@@ -16,30 +16,39 @@ def content_words(letters: Letters, model: LoadedModel) -> Words:
     """Drops particles and endings, gives verbs their lemma, reads Hanja and spells amounts in digits."""
     context = letters.context or model.network.read(letters.symbols)
     words = written_words(letters, model.network.tag(context, letters.symbols, letters.spaces))
-    terms, lemmas_of = words.terms, model.verbs.lemmas
     stop_words = []
-    for word, tag in enumerate(words.tags):
-        if tag == tags.NOUN:
-            continue
-        if tag in tags.VERB_TAGS:
-            lemmas = lemmas_of(terms[word])
-            if len(lemmas) == 1:
-                [terms[word]] = lemmas
-            else:
-                scores = model.verbs.weigh(lemmas, words.terms_before(word, MOST_CUES))
-                terms[word] = max(scores, key=scores.__getitem__)
-        elif tag in _AMOUNT_TAGS:
-            _spell_amount(words, word)
-        elif tag == tags.HANJA_NOUN:
-            reading = terms[word] = model.read_hanja(terms[word])
-            first = words.firsts[word]
-            words.sounds = words.sounds[:first] + reading + words.sounds[first + len(reading) :]
-            continue
-        if terms[word] in STOP_WORDS:
-            stop_words.append(word)
+    word = 0
+    # An amount merges the words that spell it, so the lists shrink on the way.
+    while word < len(words.tags):
+        tag = words.tags[word]
+        if tag == tags.HANJA_NOUN:
+            _read_hanja(words, word, model)
+        elif tag != tags.NOUN:
+            if tag in tags.VERB_TAGS:
+                words.terms[word] = _lemma(words, word, model.verbs)
+            elif tag in _AMOUNT_TAGS:
+                _spell_amount(words, word)
+            if words.terms[word] in STOP_WORDS:
+                stop_words.append(word)
+        word += 1
+    # Until now they were cues to the lemmas of the verbs after them.
     for word in reversed(stop_words):
-        del terms[word], words.tags[word], words.firsts[word], words.afters[word]
+        words.remove(word)
     return words
+
+
+def _lemma(words: Words, word: int, verbs: Verbs) -> str:
+    lemmas = verbs.lemmas(words.terms[word])
+    if len(lemmas) == 1:
+        return next(iter(lemmas))
+    scores = verbs.weigh(lemmas, words.terms_before(word, MOST_CUES))
+    return max(scores, key=scores.__getitem__)
+
+
+def _read_hanja(words: Words, word: int, model: LoadedModel) -> None:
+    reading = words.terms[word] = model.read_hanja(words.terms[word])
+    first = words.firsts[word]
+    words.sounds = words.sounds[:first] + reading + words.sounds[first + len(reading) :]
 
 
 def _spell_amount(words: Words, word: int) -> None:

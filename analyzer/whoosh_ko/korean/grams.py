@@ -4,9 +4,12 @@ A gram's position is its letter's number times four, plus a flag each for whethe
 with it. A word of one syllable gets a gram of its own.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .blocks import read_blocks
+from .text import hangul
 from .text.letters import Letters
 from .text.scripts import HANGUL
 from .text.tags import NOUN
@@ -15,8 +18,8 @@ from .text.words import Words
 STARTS_WORD, ENDS_WORD = 1, 2
 LETTER_STEP = 4
 
-_FIRST_SYLLABLE = ord("가")
-_NO_SYLLABLE = 11172
+_FIRST_SYLLABLE = hangul.CODES.start
+_NO_SYLLABLE = len(hangul.CODES)
 # Grams share a field with the words. Spelled in control characters, they sort before every word and are
 # out of reach of wildcards and spelling suggestions.
 _ALPHABET = np.array([*range(1, 9), *range(14, 29)], np.uint8)
@@ -27,8 +30,9 @@ FIRST_WORD_TERM = " "
 
 def gram_term(syllables: str) -> str:
     """The term of one or two syllables."""
-    first, second, *_ = *(3 * (ord(syllable) - _FIRST_SYLLABLE) for syllable in syllables), 3 * _NO_SYLLABLE
-    return _SPELLED[first : first + 3] + _SPELLED[second : second + 3]
+    first = ord(syllables[0]) - _FIRST_SYLLABLE
+    second = ord(syllables[1]) - _FIRST_SYLLABLE if len(syllables) > 1 else _NO_SYLLABLE
+    return _spelled(first) + _spelled(second)
 
 
 def written_pairs(text: str) -> set[bytes]:
@@ -40,12 +44,17 @@ def written_pairs(text: str) -> set[bytes]:
 
 
 def is_pair(term: bytes) -> bool:
-    return len(term) == 6 and term < FIRST_WORD_TERM.encode() and term[3:] != _SPELLINGS[_NO_SYLLABLE].tobytes()
+    return len(term) == 6 and term < FIRST_WORD_TERM.encode() and term[3:] != _spelled(_NO_SYLLABLE).encode()
 
 
 def concept_term(number: int) -> str:
     """Out of reach like a gram, and sorted after them all."""
-    return "\x1d" + _SPELLED[3 * number : 3 * number + 3]
+    return "\x1d" + _spelled(number)
+
+
+def _spelled(number: int) -> str:
+    """Three control characters."""
+    return _SPELLED[3 * number : 3 * number + 3]
 
 
 def gram_terms(codes: np.ndarray) -> list[bytes]:
@@ -54,23 +63,35 @@ def gram_terms(codes: np.ndarray) -> list[bytes]:
     return _SPELLINGS.take(halves, axis=0).reshape(-1, 6).view("S6").ravel().tolist()
 
 
-def word_edges(words: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """By gap: whether it divides words as spaced, whether a word starts there, and whether one ends there.
+class WordEdges(NamedTuple):
+    """A flag for each gap."""
 
-    The writer's words count as much as the model's, so that whatever is copied can be found.
-    """
+    apart: np.ndarray  # it divides words as they are spaced
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+def word_edges(words: Words) -> WordEdges:
+    """The writer's words count as much as the model's, so that whatever is copied can be found."""
     letters = words.letters
     is_hangul = letters.scripts == HANGUL
     apart = letters.spaces | letters.written_spaces
     apart[1:-1] |= is_hangul[1:] != is_hangul[:-1]
     starts, ends = apart.copy(), apart.copy()
-    starts[words.firsts + [term[0] for term in words.stacked]] = True
-    ends[words.afters + [-term[1] for term in words.stacked]] = True
-    return apart, starts, ends
+    starts[words.firsts + [term.first for term in words.stacked]] = True
+    ends[words.afters + [term.after for term in words.stacked]] = True
+    return WordEdges(apart, starts, ends)
 
 
-def find_grams(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    """Each gram's code and position. The grams of one code come in the order of the text."""
+class Grams(NamedTuple):
+    """The grams of one code come in the order of the text."""
+
+    codes: np.ndarray
+    positions: np.ndarray
+    next_position: int  # at which the following block begins
+
+
+def find_grams(words: Words, first_position: int) -> Grams:
     is_hangul = words.letters.scripts == HANGUL
     apart, starts, ends = word_edges(words)
     pairs, pair_codes = _pairs(words.letters)
@@ -80,8 +101,11 @@ def find_grams(words: Words) -> tuple[np.ndarray, np.ndarray]:
     singles = (is_single & is_hangul).nonzero()[0]
     syllables = words.letters.symbols[singles].astype(np.int32) - _FIRST_SYLLABLE
     codes = np.concatenate([pair_codes, syllables * (_NO_SYLLABLE + 1) + _NO_SYLLABLE])
-    pair_positions = pairs * LETTER_STEP + starts[pairs] * STARTS_WORD + ends[pairs + 2] * ENDS_WORD
-    return codes, np.concatenate([pair_positions, singles * LETTER_STEP + STARTS_WORD + ENDS_WORD])
+    pair_positions = (
+        pairs * LETTER_STEP + np.where(starts[pairs], STARTS_WORD, 0) + np.where(ends[pairs + 2], ENDS_WORD, 0)
+    )
+    positions = np.concatenate([pair_positions, singles * LETTER_STEP + STARTS_WORD + ENDS_WORD])
+    return Grams(codes, positions + first_position, first_position + len(words.sounds) * LETTER_STEP)
 
 
 def _pairs(letters: Letters) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from .loaded_model import LoadedModel
 from .query_words import readings
 from .text import tags
-from .text.words import Words
+from .text.hangul import is_syllable
+from .text.words import Words, reading_order
 
 # A term that a query has n times counts n to this power: long questions repeat their subject.
 REPEAT_POWER = 0.3
@@ -33,10 +34,10 @@ def weighted_words(words: Words, model: LoadedModel) -> Iterator[tuple[str, floa
 
 
 def weighted_stacked(words: Words) -> Iterator[tuple[str, float]]:
-    for first, minus_after, word, term in sorted(words.stacked):
+    for first, after, word, term in sorted(words.stacked, key=reading_order):
         if words.tags[word] in (tags.NUMBER, tags.FOREIGN):
             yield term, _NUMBER_PAIR_WEIGHT
-        elif -minus_after - first < words.afters[word] - words.firsts[word]:
+        elif after - first < words.afters[word] - words.firsts[word]:
             yield term, _STEM_WEIGHT
         else:
             yield term, _COMPOUND_WEIGHT
@@ -51,7 +52,7 @@ def weighted_grams(words: Words) -> Iterator[tuple[str, float]]:
         if tag not in _GRAMMATICAL_TAGS
         for letter in range(first, after - 1)
     }
-    is_hangul = ["가" <= letter <= "힣" for letter in text]
+    is_hangul = list(map(is_syllable, text))
     for letter in range(1, len(text) - 1):
         if is_hangul[letter] and is_hangul[letter + 1]:
             yield text[letter : letter + 2], _NOUN_GRAM_WEIGHT if letter in inside_nouns else _GRAM_WEIGHT

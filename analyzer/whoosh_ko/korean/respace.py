@@ -11,6 +11,7 @@ from .blocks import read_blocks
 from .loaded_model import bundled_model
 from .spacing.spacer import Spacer
 from .text import scripts
+from .text.hangul import is_syllable
 from .text.letters import read_letters
 
 _QUOTED = re.compile(r"""(?<![A-Za-z])(['"])(.{1,200}?)\1(?![A-Za-z])""")
@@ -59,10 +60,9 @@ def join_lines(paragraphs: Sequence[Sequence[str]], *, respace: bool) -> list[st
     scores = np.array([_space_score(*junction) for junction in junctions])
     is_open = np.isfinite(scores)
     keeps_words = np.log(1e-3 + 1 / (1 + np.exp(-scores[is_open].clip(-30))) / _SHARE_OF_SPACES).sum() > 0
-    spaces = iter((scores > (-_SURE_SCORE if keeps_words else 0)).tolist())
-    texts = [
-        "".join([lines[0].strip(), *(" " * next(spaces) + line.strip() for line in lines[1:])]) for lines in paragraphs
-    ]
+    least_score = -_SURE_SCORE if keeps_words else 0
+    joints = (" " if score > least_score else "" for score in scores)
+    texts = [lines[0].strip() + "".join(next(joints) + line.strip() for line in lines[1:]) for lines in paragraphs]
     return [space(text, bundled_model().spacer) for text in texts] if respace else texts
 
 
@@ -70,7 +70,7 @@ def _space_score(before: str, after: str) -> float:
     tail, head = ("".join(text.split()) for text in (before[-_CONTEXT:], after[:_CONTEXT]))
     if before[-1:].isspace() or not (tail and head):
         return inf
-    if not ("가" <= tail[-1] <= "힣" and "가" <= head[0] <= "힣"):
+    if not (is_syllable(tail[-1]) and is_syllable(head[0])):
         is_hyphenated = tail[-1] == "-" and tail[-2:-1].isalpha()
         return -inf if is_hyphenated or tail[-1] == "(" or head[0] in ".,)" else inf
     letters = read_letters(tail + head)

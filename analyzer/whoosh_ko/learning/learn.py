@@ -39,6 +39,9 @@ _SPACING_CHARACTERS = 10_000_000
 _FEWEST_CHARACTERS = 500
 _HELD_BACK = 0.1
 _EXAMPLES = 5
+_LONGEST_EXAMPLE = 20
+# What a short string weighs beyond its letters, in characters.
+_PASSAGE_OVERHEAD = 50
 _EXAMPLE_LINES = 300
 
 
@@ -97,7 +100,7 @@ class Learned:
         return not (self.is_empty and Path(folder, SPACING_FILE).exists())
 
     def _packed_spacing(self) -> bytes:
-        return pack_spacing(self.base, *self.spacing[:2], _digest(_as_file(self._lines())))
+        return pack_spacing(self.base, self.spacing.rows, self.spacing.weights, _digest(_as_file(self._lines())))
 
     def _lines(self) -> Iterator[str]:
         yield "# A user dictionary: edit it freely. After each entry is how often the text has it."
@@ -157,7 +160,7 @@ def learn(texts: Iterable[str], *, model: ModelSource | None = None, progress: P
         learned.notes.append("There is too little text to learn spacing from, so it stays as it was.")
     elif not len(spacing.rows):
         learned.notes.append("Learned spacing was no better on held-back text, so it stays as it was.")
-    respaced = base.with_learned(*learned.spacing[:2], {})
+    respaced = base.with_learned(learned.spacing.rows, learned.spacing.weights, {})
     learned.examples = _examples(held_back, base, respaced) if len(learned.spacing.rows) else []
 
     words, learned.compounds = mine(count_words(_reported(_packed(passages), report), respaced), respaced)
@@ -178,11 +181,11 @@ def _sample(texts: Iterable[str]) -> list[str]:
         for start, end in block_spans(text):
             if (key := chance.random()) < share:
                 keyed.append((key, text[start:end]))
-                size += end - start + 50  # A short string weighs more than its letters.
+                size += end - start + _PASSAGE_OVERHEAD
             if size > MOST_CHARACTERS:
                 share *= 0.9
-                keyed = [pair for pair in keyed if pair[0] < share]
-                size = sum(len(passage) + 50 for _, passage in keyed)
+                keyed = [(key, passage) for key, passage in keyed if key < share]
+                size = sum(len(passage) + _PASSAGE_OVERHEAD for _, passage in keyed)
     return [passage for _, passage in sorted(keyed)]
 
 
@@ -211,10 +214,11 @@ def _examples(passages: list[str], base: LoadedModel, learned: LoadedModel) -> l
     changes: Counter[tuple[str, str]] = Counter()
     for line in islice(_new_lines(passages, set(), MOST_CHARACTERS), _EXAMPLE_LINES):
         before, after = (respace.space("".join(line.split()), model.spacer).split() for model in (base, learned))
-        for kind, *spans in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-            pair = " ".join(before[spans[0] : spans[1]]), " ".join(after[spans[2] : spans[3]])
-            if kind == "replace" and len(pair[0]) <= 20 and pair[0].replace(" ", "") == pair[1].replace(" ", ""):
-                changes[pair] += 1
+        differences = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+        for kind, old_start, old_end, new_start, new_end in differences:
+            old, new = " ".join(before[old_start:old_end]), " ".join(after[new_start:new_end])
+            if kind == "replace" and len(old) <= _LONGEST_EXAMPLE and old.replace(" ", "") == new.replace(" ", ""):
+                changes[old, new] += 1
     return [pair for pair, _ in changes.most_common(_EXAMPLES)]
 
 

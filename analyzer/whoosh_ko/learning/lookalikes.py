@@ -5,11 +5,10 @@ from typing import NamedTuple
 from ..korean.lexicon.nouns import COMMON_LEVEL
 from ..korean.loaded_model import LoadedModel
 from ..korean.text import tags
-from ..korean.text.jamo import final_of
+from ..korean.text.hangul import final_of
 from ..korean.text.letters import read_letters
 from ..korean.text.words import written_words
 
-_MIEUM = 16
 _FUNCTION_TAGS = (tags.MODIFIER, tags.BOUND_NOUN, tags.NUMERAL)
 
 
@@ -34,12 +33,14 @@ def is_known(piece: Piece, model: LoadedModel) -> bool:
 
 
 def is_grammar(word: str, pieces: list[Piece], model: LoadedModel) -> bool:
-    if not pieces or not all(is_known(piece, model) for piece in pieces):
-        return not pieces
+    if not pieces:
+        return True
+    if not all(is_known(piece, model) for piece in pieces):
+        return False
     last = pieces[-1]
     ends_in_noun = last.tag == tags.NOUN and word.endswith(last.text)
     if any(piece.tag in _FUNCTION_TAGS for piece in pieces):
         return True
     if ends_in_noun:
         return "".join(piece.text for piece in pieces if piece.tag == tags.NOUN) != word
-    return last.tag == tags.NOUN or word.endswith(("기", "적", "님", "는지")) or final_of(word[-1]) == _MIEUM
+    return last.tag == tags.NOUN or word.endswith(("기", "적", "님", "는지")) or final_of(word[-1]) == "ㅁ"

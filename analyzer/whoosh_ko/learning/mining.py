@@ -3,12 +3,13 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from math import log
 from typing import NamedTuple
 
 from ..korean.lexicon.nouns import COMMON_LEVEL, SHORTEST_PART, cover_with_nouns
 from ..korean.loaded_model import LoadedModel
+from ..korean.text.cuts import pieces_at
 from ..korean.text.particles import CASES, tail_kind
 from ..korean.text.tags import NOUN
 from .lookalikes import Piece, is_grammar, pieces_of
@@ -64,7 +65,8 @@ class Prefixes:
         for spaced in self._sorted[slice(*self._span(word))]:
             tail, count = spaced[len(word) :], self._counts[spaced]
             nexts[tail[:1]] += count
-            if (kind := tail and tail_kind(word, tail)) is not None:
+            kind = tail_kind(word, tail) if tail else ""
+            if kind is not None:
                 tails[kind] += count
         uses = nexts.total()
         return Evidence(uses, tails, -sum(count / uses * log(count / uses) for count in nexts.values()))
@@ -91,7 +93,8 @@ def mine(counts: WordCounts, model: LoadedModel) -> tuple[list[NewWord], list[Ne
     pairs = counts.joined + counts.apart
     found = {entry.word: entry for entry in _compounds(counts, pairs, level)}
     wholes = []
-    for word, (_, uses, pieces) in sorted(nouns.items(), key=lambda item: (-item[1].score, item[0])):
+    for word in sorted(nouns, key=lambda word: (-nouns[word].score, word)):
+        uses, pieces = nouns[word].uses, nouns[word].pieces
         parts = _parts(word, pieces, counts, pairs, level)
         if len(parts) > 1:
             found[word] = NewWord(parts, max(uses, found[word].uses if word in found else 0))
@@ -164,7 +167,7 @@ def _parts(
     nouns = [piece.text for piece in pieces if piece.tag == NOUN]
     if "".join(nouns) == word and max(map(level, nouns)) >= COMMON_LEVEL:
         return tuple(nouns)
-    return tuple((word[start:end] for start, end in pairwise((0, *cover_with_nouns(word, level), len(word)))))
+    return tuple(pieces_at(word, cover_with_nouns(word, level)))
 
 
 def _is_simple(word: str, uses: int, counts: WordCounts) -> bool:

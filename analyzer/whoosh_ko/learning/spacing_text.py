@@ -12,6 +12,7 @@ from ..korean.spacing.spacer import INSERTABLE, LINE_BREAK, PAIR_SCORE_UNIT, Spa
 from ..korean.text import tags
 from ..korean.text.letters import Context, Letters
 from ..korean.text.scripts import HANGUL
+from ..support.runs import latest_where
 
 # The lattice is cut into lanes of this many gaps, which are solved side by side.
 LANE = 256
@@ -59,7 +60,7 @@ def _is_grammar(letters: Letters, context: Context, spacer: Spacer) -> np.ndarra
     scores = context.outputs[:, 0]
     letter_tags = np.pad(spacer.network.tag(context, letters.symbols, np.append(scores > 0, True)), 1)
     letter_tags[letters.scripts != HANGUL] = tags.DROPPED
-    word_tags = letter_tags[np.maximum.accumulate(np.arange(len(scores)) * (letter_tags != tags.INSIDE))]
+    word_tags = letter_tags[latest_where(letter_tags != tags.INSIDE)]
     return (scores > 0) & ((np.roll(word_tags, 1) != tags.NOUN) | (letter_tags == tags.BOUND_NOUN))
 
 

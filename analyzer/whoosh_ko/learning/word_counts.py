@@ -11,10 +11,11 @@ from ..korean.blocks import read_blocks
 from ..korean.content_words import content_words
 from ..korean.loaded_model import LoadedModel
 from ..korean.text import scripts
+from ..korean.text.hangul import SYLLABLE
 from ..korean.text.tags import NOUN
 
 # Hangul after a number, a Latin word or a closing mark is a counter or a particle.
-_SPACED_WORDS = re.compile(r"(?<![\w)\]>’”」』》〉%'\"])[가-힣]{2,20}(?![가-힣])")
+_SPACED_WORDS = re.compile(rf"(?<![\w)\]>’”」』》〉%'\"]){SYLLABLE}{{2,20}}(?!{SYLLABLE})")
 
 
 @dataclass

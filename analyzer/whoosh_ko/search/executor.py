@@ -108,7 +108,7 @@ class Executor:
                 self._add_if_matching(query.b, matches, boost, totals)
         elif kind is Not:
             # Whoosh gives every document that passes a NOT one point.
-            totals += matches * boost
+            totals[matches] += boost
         elif isinstance(query, Executable):
             query.add_scores(self, matches, boost, totals)
         else:

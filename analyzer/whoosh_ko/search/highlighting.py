@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from whoosh.analysis import Token
@@ -16,7 +17,12 @@ from .locating import STRETCH, likely_stretches
 from .patterns import is_pattern, term_test
 from .queries import written_syllables
 
-Span = tuple[int, int, str]
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    term: str
+
 
 # In a longer text, a snippet is looked for only where one is likely.
 _LONGEST_ANALYSED = 5 * STRETCH
@@ -71,19 +77,19 @@ class KoreanHighlighter(Highlighter):
             KoreanChain(field.analyzer).tokens(text, note, **options) if syllables else field.tokenize(text, **options)
         )
         spans = [
-            (token.startchar, token.endchar, token.text)
+            Span(token.startchar, token.endchar, token.text)
             for token in tokens
             if is_wanted(token.text) and token.text >= FIRST_WORD_TERM
         ]
-        starts = [start for start, _, _ in spans]
+        starts = [span.start for span in spans]
         # Words that match only as they are written have no term to mark.
-        spans += [span for span in written if bisect_left(starts, span[0]) == bisect_left(starts, span[1])]
+        spans += [span for span in written if bisect_left(starts, span.start) == bisect_left(starts, span.end)]
         return _merged(spans)
 
     def _likely_matches(self, hit: Hit, fieldname: str, text: str) -> list[Token]:
         for stretches in likely_stretches(hit, fieldname, text):
             spans = [
-                (start + match.startchar, start + match.endchar, match.text)
+                Span(start + match.startchar, start + match.endchar, match.text)
                 for start, end in (_whole_words(text, *stretch) for stretch in stretches)
                 for match in self.matches(hit, fieldname, text[start:end])
             ]
@@ -103,7 +109,7 @@ def _written_spans(words: Words, wanted: set[str]) -> Iterator[Span]:
         for match in re.finditer(syllables, words.letters.text):
             first, after = match.span()
             if (starts[first] and ends[after]) if len(syllables) > 1 else (apart[first] and apart[after]):
-                yield int(words.letters.starts[first]), int(words.letters.ends[after - 1]), syllables
+                yield Span(int(words.letters.starts[first]), int(words.letters.ends[after - 1]), syllables)
 
 
 def _merged(spans: Iterable[Span]) -> list[Token]:

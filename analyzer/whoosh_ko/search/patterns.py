@@ -8,6 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import LRUCache
 from whoosh.query import Prefix, Query, TermRange, Wildcard
 from whoosh.reading import IndexReader, SegmentReader
 
@@ -19,7 +20,7 @@ PATTERN_TYPES = (Prefix, Wildcard, TermRange)
 _SPECIAL = re.compile(r"[*?]|\[.*")
 # A search reads each pattern several times, and its highlights do again.
 _KEPT_LISTS = 64
-_lists: WeakKeyDictionary[SegmentReader, dict[object, TermList]] = WeakKeyDictionary()
+_lists: WeakKeyDictionary[SegmentReader, LRUCache[str, TermList]] = WeakKeyDictionary()
 _whole_fields: WeakKeyDictionary[SegmentReader, dict[str, "_Candidates"]] = WeakKeyDictionary()
 
 
@@ -64,11 +65,9 @@ def term_test(query: Query) -> Callable[[str], object]:
 
 
 def expand(query: Query, reader: SegmentReader) -> TermList:
-    known = _lists.setdefault(reader, {})
+    known = _lists.setdefault(reader, LRUCache(_KEPT_LISTS))
     key = repr(query)
     if key not in known:
-        if len(known) >= _KEPT_LISTS:
-            known.clear()
         known[key] = _in_range(query, reader) if isinstance(query, TermRange) else _like(query, reader)
     return known[key]
 

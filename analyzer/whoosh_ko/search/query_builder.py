@@ -21,11 +21,10 @@ from ..korean.grams import gram_term
 from ..korean.query_weights import REPEAT_POWER, weighted_grams, weighted_stacked, weighted_words
 from ..korean.query_words import is_noun_list, keeps_nouns, prefer_lone_noun, readings, split_unknown_nouns
 from ..korean.text import tags
+from ..korean.text.hangul import SYLLABLES
 from ..korean.text.words import Words
 from .queries import KoreanWords, Syllables
 
-_HANGUL = re.compile("[가-힣]+")
-_HANGUL_RUNS = re.compile("[가-힣]+")
 _TYPED_WORDS = re.compile(r"\S+")
 # Enough to order the hits that only the typed reading finds, and too little to reorder the others.
 _TYPED_WEIGHT = 1e-6
@@ -62,7 +61,7 @@ class QueryBuilder:
         blind, typed = self._read(text, start)
         whole = "".join(words.letters.text[1:-1] for words in blind)
         ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
-        if self.chain.is_outdated and not _HANGUL.fullmatch(whole):
+        if self.chain.is_outdated and not SYLLABLES.fullmatch(whole):
             ways.append(self._runs_as_written(blind))
         return self._query(ways, blind, typed)
 
@@ -91,7 +90,7 @@ class QueryBuilder:
         match = _joined(Or, ways)
         if match is NullQuery:
             # Nothing but stop words and particles.
-            runs = (run[0] for words in blind for run in _HANGUL_RUNS.finditer(words.letters.text))
+            runs = (run[0] for words in blind for run in SYLLABLES.finditer(words.letters.text))
             match = _joined(And, list(map(self._written, runs)))
         if match is NullQuery:
             return NullQuery
@@ -119,7 +118,7 @@ class QueryBuilder:
         return _joined(And, runs)
 
     def _piece(self, words: Words, first: int, after: int) -> Query:
-        stacked = [self._term(term) for start, _, _, term in words.required if first <= start < after]
+        stacked = [self._term(term.text) for term in words.required if first <= term.first < after]
         every_word = _joined(And, [self._word(words, word) for word in _words_in(words, first, after)] + stacked)
         return _joined(Or, [every_word, self._written(words.letters.text[first:after])])
 
@@ -174,7 +173,7 @@ class QueryBuilder:
 
     def _written(self, text: str) -> Query:
         fields = [field.name for field in self.fields if field.has_grams and field.has_positions]
-        return _joined(Or, [Syllables(name, text) for name in fields]) if _HANGUL.fullmatch(text) else NullQuery
+        return _joined(Or, [Syllables(name, text) for name in fields]) if SYLLABLES.fullmatch(text) else NullQuery
 
     def _ranking(self, blocks: list[Words], match: Query) -> Query:
         terms: dict[str, list[float]] = defaultdict(list)
@@ -202,7 +201,7 @@ def _joined(kind: type[And] | type[Or], queries: list[Query]) -> Query:
 def _runs(words: Words) -> Iterator[tuple[int, int]]:
     """The stretches of Hangul, and those between them."""
     copied = 0
-    for run in _HANGUL_RUNS.finditer(words.letters.text):
+    for run in SYLLABLES.finditer(words.letters.text):
         yield from ((copied, run.start()), run.span())
         copied = run.end()
     yield copied, len(words.letters.text)

@@ -9,7 +9,10 @@ from whoosh.qparser import QueryParser, plugins, syntax
 from whoosh.qparser.taggers import RegexTagger
 from whoosh.query import Query
 
+from ..korean.text.hangul import SYLLABLE
+
 Filters = list[tuple[Callable[[QueryParser, syntax.GroupNode], syntax.GroupNode], int]]
+_LAST_SYLLABLES_OF_QUESTIONS = "까요니나냐가야지어래데죠고줘해돼은는다게"
 _PATTERNS = plugins.WildcardPlugin.WildcardNode, plugins.FuzzyTermPlugin.FuzzinessNode
 
 
@@ -112,7 +115,7 @@ class PhrasePlugin(plugins.PhrasePlugin):
 class WildcardPlugin(plugins.WildcardPlugin):
     """`?` is a wildcard only inside a word, and not after an ending that asks: 자?거, but 되나요?환불은."""
 
-    expr = r"(?P<text>\*|(?<=[\w?*])(?<![가-힣][까요니나냐가야지어래데죠고줘해돼은는다게])(?<!\?)\?+(?=[\w*]))"
+    expr = rf"(?P<text>\*|(?<=[\w?*])(?<!{SYLLABLE}[{_LAST_SYLLABLES_OF_QUESTIONS}])(?<!\?)\?+(?=[\w*]))"
 
 
 class FieldsPlugin(plugins.FieldsPlugin):

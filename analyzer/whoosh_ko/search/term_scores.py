@@ -1,12 +1,14 @@
 """A segment's scored postings as arrays, with a bounded cache."""
 
-from collections import Counter, OrderedDict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import LRUCache
 from whoosh.matching import Matcher
 from whoosh.query import Query, Term
 from whoosh.reading import SegmentReader
@@ -14,7 +16,7 @@ from whoosh.scoring import BM25F, bm25
 from whoosh.searching import SearchContext, Searcher
 
 from ..indexing.packed_positions import PackedPositions
-from ..internals import segment_reader as reading
+from ..internals import segment_reader
 from .patterns import can_expand, expand
 
 _CACHED_POSTINGS = 4_000_000  # 64 MB for each open searcher
@@ -44,22 +46,25 @@ def step_through(matcher: Matcher) -> Scored:
     return Scored(np.array(documents, np.intp), np.array(scores, np.float64))
 
 
+class _FieldStatistics(NamedTuple):
+    lengths: np.ndarray
+    mean_length: float
+    b: float
+    k1: float
+
+
 class _Cache:
     def __init__(self, capacity: int) -> None:
-        self.fields: dict[object, tuple[np.ndarray, tuple[float, float, float]]] = {}
-        self._terms: OrderedDict[object, Scored] = OrderedDict()
-        self._room = capacity
+        self.fields: dict[object, _FieldStatistics] = {}
+        self.terms: LRUCache[object, Scored] = LRUCache(capacity, lambda scored: len(scored.documents) + _TERM_OVERHEAD)
 
-    def take(self, key: object) -> Scored | None:
-        if found := self._terms.pop(key, None):
-            self._room += len(found.documents) + _TERM_OVERHEAD
-        return found
-
-    def put(self, key: object, scored: Scored) -> None:
-        self._terms[key] = scored
-        self._room -= len(scored.documents) + _TERM_OVERHEAD
-        while self._room < 0 and self._terms:
-            self.take(next(iter(self._terms)))
+    def get(self, key: object, make: Callable[[], Scored]) -> Scored:
+        scored = self.terms.get(key)
+        if scored is None:
+            scored = make()
+            with suppress(ValueError):  # It is larger than the whole cache.
+                self.terms[key] = scored
+        return scored
 
 
 # By searcher, not by segment: scores depend on the other segments too.
@@ -71,17 +76,14 @@ class SegmentPostings:
         self.searcher = searcher
         self.context = context
         self._reader = searcher.reader()
-        self._has_blocks = reading.has_blocks(self._reader)
+        self._has_blocks = segment_reader.has_blocks(self._reader)
         if searcher not in _caches:
             share = searcher.doc_count_all() / max(searcher.get_parent().doc_count_all(), 1)
             _caches[searcher] = _Cache(int(_CACHED_POSTINGS * share))
         self._cache = _caches[searcher]
 
     def scored(self, field: str, text: str) -> Scored:
-        key = field, text, self.context.weighting
-        scored = self._cache.take(key) or self._score(field, text)
-        self._cache.put(key, scored)
-        return scored
+        return self._cache.get((field, text, self.context.weighting), lambda: self._score(field, text))
 
     def places(self, field: str, text: str, documents: np.ndarray) -> np.ndarray:
         """Each use of the term in `documents`, which are sorted and all hold it. See `PLACE_BITS`."""
@@ -105,7 +107,7 @@ class SegmentPostings:
     def with_any_term(self, field: str) -> np.ndarray | None:
         """The documents that have the field, if its lengths tell."""
         if self._has_blocks and field in self.searcher.schema and self.searcher.schema[field].scorable:
-            return reading.documents_with_length(self._reader, field)
+            return segment_reader.documents_with_length(self._reader, field)
         return None
 
     def of_pattern(self, query: Query) -> Scored | None:
@@ -114,10 +116,7 @@ class SegmentPostings:
         segments = [segment for segment, _ in parent.reader().leaf_readers()]
         if type(weighting) is not BM25F or not all(can_expand(query, segment) for segment in segments):
             return None
-        key = repr(query), weighting
-        scored = self._cache.take(key) or self._score_pattern(query, segments)
-        self._cache.put(key, scored)
-        return scored
+        return self._cache.get((repr(query), weighting), lambda: self._score_pattern(query, segments))
 
     def holders_of_any(self, field: str, infos: np.ndarray) -> np.ndarray:
         """The documents with any of these terms. The commonest terms come first, and soon leave few to look for."""
@@ -128,7 +127,7 @@ class SegmentPostings:
         infos = infos[infos["count"].argsort()[::-1]]
         batch = _FIRST_BATCH
         while len(infos):
-            is_held[reading.read_all_weights(self._reader, infos[:batch])[0]] = True
+            is_held[segment_reader.read_all_weights(self._reader, infos[:batch]).documents] = True
             open_documents = np.flatnonzero(~is_held) if candidates is None else candidates[~is_held[candidates]]
             infos, batch = infos[batch:], 2 * batch
             firsts, lasts = (open_documents.searchsorted(infos[end]) for end in ("first_document", "last_document"))
@@ -137,7 +136,9 @@ class SegmentPostings:
 
     def _values(self, field: str, text: str, documents: np.ndarray) -> Iterator[bytes]:
         if self._has_blocks:
-            yield from reading.read_values(self._reader, field, self.searcher.schema[field].to_bytes(text), documents)
+            yield from segment_reader.read_values(
+                self._reader, field, self.searcher.schema[field].to_bytes(text), documents
+            )
         elif len(documents):
             matcher = self._reader.postings(field, text)
             for document in documents.tolist():
@@ -152,7 +153,7 @@ class SegmentPostings:
             term = searcher.schema[field].to_bytes(text)
         except ValueError:
             return NOTHING
-        documents, weights = reading.read_weights(self._reader, field, term)
+        documents, weights = segment_reader.read_weights(self._reader, field, term)
         if not len(documents):
             return NOTHING
         return Scored(documents, self._bm25(field, term, searcher.get_parent().idf(field, term), documents, weights))
@@ -170,7 +171,7 @@ class SegmentPostings:
             counts.update(dict(zip(one.terms, one.infos["count"].tolist(), strict=True)))
         size = self.searcher.get_parent().doc_count_all()
         idfs = np.log(size / (np.array([counts[term] for term in terms]) + 1)) + 1
-        documents, weights = reading.read_all_weights(self._reader, infos)
+        documents, weights = segment_reader.read_all_weights(self._reader, infos)
         scores = self._bm25(query.fieldname, terms[0], idfs.repeat(infos["count"].astype(np.intp)), documents, weights)
         holders = np.flatnonzero(np.bincount(documents))
         return Scored(holders, np.bincount(documents, scores)[holders])
@@ -183,10 +184,10 @@ class SegmentPostings:
         if (field, weighting) not in self._cache.fields:
             # Only a scorer's idf depends on its term.
             scorer = weighting.scorer(searcher, field, term)
-            lengths = reading.read_lengths(self._reader, field)
-            self._cache.fields[field, weighting] = lengths, (scorer.avgfl, scorer.B, scorer.K1)
-        lengths, settings = self._cache.fields[field, weighting]
-        return bm25(idf, weights, lengths.take(documents), *settings)
+            lengths = segment_reader.read_lengths(self._reader, field)
+            self._cache.fields[field, weighting] = _FieldStatistics(lengths, scorer.avgfl, scorer.B, scorer.K1)
+        lengths, mean_length, b, k1 = self._cache.fields[field, weighting]
+        return bm25(idf, weights, lengths.take(documents), mean_length, b, k1)
 
 
 def followers(before: np.ndarray, after: np.ndarray, nearest: int, farthest: int) -> np.ndarray:

@@ -11,6 +11,7 @@ from whoosh.searching import Hit, Searcher
 
 from ..concepts.senses import MOST_CONTEXTS
 from ..korean.text.jamo import standalone
+from ..korean.text.words import reading_order
 from ..search.parser import KoreanParser
 from ..search.patterns import expanded_terms, is_pattern
 from ..search.queries import KoreanQuery, excludes, positive_words
@@ -55,6 +56,20 @@ class Explanation(NamedTuple):
     compounds: list[str]  # and stems
 
 
+class _Way(NamedTuple):
+    """One way to read what was typed."""
+
+    reading: Reading
+    text: str
+    query: Query
+
+
+class _Turn(NamedTuple):
+    number: int  # of the hit within its sense
+    rank: int
+    sense: tuple[str, ...]
+
+
 class KoreanSearch:
     """Answers the queries of a search box on one `KoreanText` field. Keep it as long as its searcher."""
 
@@ -71,30 +86,27 @@ class KoreanSearch:
             raise ValueError("`limit` must be positive, and `offset` not negative")
         query = self._parse(text)
         wanted = offset + limit + 1
-        reading: Reading = "typed"
-        searched_for, suggestion = text, None
-        found, total = self._with_every_word(text, query, wanted)
+        way, suggestion = _Way("typed", text, query), None
+        found, total = self._with_every_word(way, wanted)
         if not total and len(text) <= LONGEST_REWRITTEN:
             for other in self._other_readings(text):
-                found, total = self._with_every_word(*other[1:], wanted)
+                found, total = self._with_every_word(other, wanted)
                 if total:
-                    reading, searched_for, query = other
+                    way = other
                     break
-            if reading == "keyboard":
-                suggestion = searched_for
-            else:
-                likeliest = self._meant_by_initials(text) if reading == "initials" else self.suggest(text, 1)
-                suggestion = next((meant for meant in likeliest if meant != text), None)
-        for match, wider in self._wider_queries(searched_for, query, bool(total)) if len(found) < wanted else ():
-            results = self.searcher.search(wider, limit=wanted - len(found))
-            found += [Found(hit, match) for hit in results]
-            total = total or (len(results) if match == "some" else 0)
-            if len(found) == wanted:
-                break
+            suggestion = self._suggestion(text, way)
+        if len(found) < wanted:
+            for match, wider in self._wider_queries(way.text, way.query, has_hits=bool(total)):
+                results = self.searcher.search(wider, limit=wanted - len(found))
+                found += [Found(hit, match) for hit in results]
+                if match == "some" and not total:
+                    total = len(results)
+                if len(found) == wanted:
+                    break
         page = found[offset : offset + limit]
         senses = list(dict.fromkeys(one.sense for one in page))
         page.sort(key=lambda one: senses.index(one.sense))
-        return Answer(page, total, len(found) >= wanted, reading, searched_for, suggestion)
+        return Answer(page, total, len(found) >= wanted, way.reading, way.text, suggestion)
 
     def complete(self, text: str, limit: int = 10) -> list[str]:
         """The commonest ways to finish the text, whose last syllable may be half typed."""
@@ -123,7 +135,7 @@ class KoreanSearch:
         return Explanation(
             [piece for words in blocks for piece in words.letters.spaced_text.split()],
             [term for words in blocks for term in words.terms],
-            [term for words in blocks for *_, term in sorted(words.stacked)],
+            [term.text for words in blocks for term in sorted(words.stacked, key=reading_order)],
         )
 
     def prepare(self) -> None:
@@ -164,15 +176,22 @@ class KoreanSearch:
         query = self._every_word.parse(text)
         return any(True for _ in (query if filter is None else KoreanQuery(And([filter, query]))).docs(self.searcher))
 
-    def _meant_by_initials(self, text: str) -> list[str]:
-        likeliest = self.complete(text, 1)
-        return list(filter(self._has_hits, likeliest)) if self._restrictions.is_restricted(text) else likeliest
+    def _suggestion(self, typed: str, way: _Way) -> str | None:
+        if way.reading == "keyboard":
+            return way.text
+        if way.reading == "typed":
+            likeliest = self.suggest(typed, 1)
+        elif self._restrictions.is_restricted(typed):
+            likeliest = list(filter(self._has_hits, self.complete(typed, 1)))
+        else:
+            likeliest = self.complete(typed, 1)
+        return next((meant for meant in likeliest if meant != typed), None)
 
-    def _other_readings(self, typed: str) -> Iterator[tuple[Reading, str, Query]]:
+    def _other_readings(self, typed: str) -> Iterator[_Way]:
         text = standalone(typed)
         plain_text = self._restrictions.plain_text(text)
         if CONSONANT.search(plain_text):
-            yield "initials", typed, self.initials(text)
+            yield _Way("initials", typed, self.initials(text))
         # An excluded word that has hits is meant as it is.
         words = WORDS.finditer(self._restrictions.plain_text(text, with_exclusions=True))
         has_hits = {word: self._has_hits(word[0]) for word in words}
@@ -181,9 +200,11 @@ class KoreanSearch:
         for switched in dict.fromkeys([switch_words(text, unknown), switch_words(text, plain)]):
             # Latin words that make no syllables were not typed in the wrong mode.
             if switched != text and not _LOOSE_VOWEL.search(switched):
-                yield "keyboard", switched, self._every_word.parse(switched)
+                yield _Way("keyboard", switched, self._every_word.parse(switched))
 
-    def _with_every_word(self, text: str, query: Query, wanted: int) -> tuple[list[Found], int]:
+    def _with_every_word(self, way: _Way, wanted: int) -> tuple[list[Found], int]:
+        """The best hits, and how many there are in all."""
+        text, query = way.text, way.query
         if not (self.concepts and _word_count(query) == len(text.split()) == 1):
             results = self.searcher.search(query, limit=wanted)
             return [Found(hit, "all") for hit in results], len(results)
@@ -193,13 +214,15 @@ class KoreanSearch:
         if len(senses) < 2:
             return [Found(hit, "all") for hit in results[:wanted]], len(results)
         # The senses take turns, so that a rare one is on the first page.
-        turns = [
-            (turn, ranks[docnum], tuple(sense.words)) for sense in senses for turn, docnum in enumerate(sense.members)
-        ]
-        grouped = [Found(results[rank], "all", words) for _, rank, words in sorted(turns)[:wanted]]
+        turns = sorted(
+            _Turn(turn, ranks[docnum], tuple(sense.words))
+            for sense in senses
+            for turn, docnum in enumerate(sense.members)
+        )
+        grouped = [Found(results[turn.rank], "all", turn.sense) for turn in turns[:wanted]]
         return grouped + [Found(hit, "all") for hit in results[MOST_CONTEXTS:wanted]], len(results)
 
-    def _wider_queries(self, text: str, every_word: Query, has_hits: bool) -> Iterator[tuple[Match, Query]]:
+    def _wider_queries(self, text: str, every_word: Query, *, has_hits: bool) -> Iterator[tuple[Match, Query]]:
         if excludes(every_word) or not any(positive_words(every_word)) or (has_hits and not self.concepts):
             return
         loosened = self._restrictions.loosened(text)

@@ -7,52 +7,20 @@ from itertools import product
 
 import numpy as np
 
-from ..korean.text import jamo
+from ..korean.text import hangul, jamo
 from ..korean.text.scripts import code_points
 
 LONGEST_WORD = 60
-_LIKE_SOUNDS = [
-    *[
-        "ㅐㅔ",
-        "ㅒㅖ",
-        "ㅔㅖ",
-        "ㅙㅚㅞ",
-        "ㅢㅣ",
-        "ㅢㅔ",
-        "ㅟㅣ",
-        "ㅗㅜ",
-        "ㅓㅗ",
-        "ㅓㅕ",
-        "ㅗㅛ",
-        "ㅜㅠ",
-        "ㅏㅑ",
-        "ㅏㅘ",
-        "ㅓㅝ",
-        "ㅡㅜ",
-    ],
-    *[
-        "ㄱㄲㅋ",
-        "ㄷㄸㅌ",
-        "ㅂㅃㅍ",
-        "ㅅㅆ",
-        "ㅈㅉㅊ",
-        "ㄴㄹ",
-        "ㄴㅇ",
-        "ㄷㅅㅈ",
-        "ㄴㄶㄵ",
-        "ㅎㄶ",
-        "ㄱㄺㄳ",
-        "ㄹㄺㄼㅀ",
-        "ㅂㅄㄼ",
-        "ㅁㄻ",
-    ],
-]
+# The letters of each group sound alike.
+_LIKE_VOWELS = "ㅐㅔ ㅒㅖ ㅔㅖ ㅙㅚㅞ ㅢㅣ ㅢㅔ ㅟㅣ ㅗㅜ ㅓㅗ ㅓㅕ ㅗㅛ ㅜㅠ ㅏㅑ ㅏㅘ ㅓㅝ ㅡㅜ"
+_LIKE_CONSONANTS = "ㄱㄲㅋ ㄷㄸㅌ ㅂㅃㅍ ㅅㅆ ㅈㅉㅊ ㄴㄹ ㄴㅇ ㄷㅅㅈ ㄴㄶㄵ ㅎㄶ ㄱㄺㄳ ㄹㄺㄼㅀ ㅂㅄㄼ ㅁㄻ"
+_LIKE_SOUNDS = [*_LIKE_VOWELS.split(), *_LIKE_CONSONANTS.split()]
 _LIKE_SOUND, _NEAR_KEY, _SWAP = 0.5, 0.7, 0.8
 # In a word of this many letters or fewer, two slips would reach almost any other.
 _SHORT_WORD = 6
-_SYLLABLES = np.arange(ord("가"), ord("힣") + 1)
+_SYLLABLES = np.arange(hangul.CODES.start, hangul.CODES.stop)
 _LETTER_COUNTS = np.ones(1 << 16, np.int32)
-_LETTER_COUNTS[_SYLLABLES] = 2 + (np.arange(len(_SYLLABLES)) % 28 > 0)
+_LETTER_COUNTS[_SYLLABLES] = np.where(hangul.finals_of(_SYLLABLES) == "", 2, 3)
 
 
 @cache
@@ -99,7 +67,7 @@ class NearWords:
 def _letter_sets() -> np.ndarray:
     """By character, a bit for each of its letters. Letters of different scripts may share one."""
     sets = np.uint64(1) << np.arange(1 << 16, dtype=np.uint64) % np.uint64(64)
-    initials, vowels, finals = (sets[_codes(kind)] for kind in (jamo.INITIALS, jamo.VOWELS, jamo.FINALS))
+    initials, vowels, finals = (sets[_codes(kind)] for kind in (hangul.INITIALS, hangul.VOWELS, hangul.FINALS))
     sets[_SYLLABLES] = (initials[:, None, None] | vowels[:, None] | np.append(np.uint64(0), finals)).ravel()
     return sets
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from whoosh.searching import Searcher
@@ -13,6 +14,11 @@ from ..internals.segment_reader import held_terms, read_document_counts
 from ..korean.grams import FIRST_WORD_TERM
 from ..korean.text import jamo
 from .distance import NearWords
+
+
+class _SortedView(NamedTuple):
+    keys: list[str]
+    ranks: np.ndarray  # of each key's word, among the words by how common they are
 
 
 class IndexWords:
@@ -68,23 +74,23 @@ class IndexWords:
         return sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
 
     @cached_property
-    def _by_strokes(self) -> tuple[list[str], np.ndarray]:
+    def _by_strokes(self) -> _SortedView:
         return self._sorted_by(jamo.strokes)
 
     @cached_property
-    def _by_initials(self) -> tuple[list[str], np.ndarray]:
+    def _by_initials(self) -> _SortedView:
         return self._sorted_by(jamo.initials)
 
     @cached_property
     def _near(self) -> NearWords:
         return NearWords(list(self.counts))
 
-    def _sorted_by(self, key_of: Callable[[str], str]) -> tuple[list[str], np.ndarray]:
+    def _sorted_by(self, key_of: Callable[[str], str]) -> _SortedView:
         keys = list(map(key_of, self._words))
         ranks = sorted(range(len(keys)), key=keys.__getitem__)
-        return [keys[rank] for rank in ranks], np.array(ranks, np.int32)
+        return _SortedView([keys[rank] for rank in ranks], np.array(ranks, np.int32))
 
-    def _with_prefix(self, view: tuple[list[str], np.ndarray], prefix: str) -> Iterator[str]:
+    def _with_prefix(self, view: _SortedView, prefix: str) -> Iterator[str]:
         keys, ranks = view
         return map(
             self._words.__getitem__,

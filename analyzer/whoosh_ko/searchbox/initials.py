@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from math import ceil, log, log1p
+from typing import NamedTuple
 
 import numpy as np
 from whoosh.query import And, NullQuery, Or, Query, Term
 from whoosh.searching import Searcher
 
-from ..korean.text import jamo
+from ..korean.text import hangul, jamo
 from ..korean.text.normalize import normalize
 from ..search.executor import Executor
 from ..search.parser import KoreanParser
@@ -26,14 +27,15 @@ _MOST_WORDS, _MOST_NEIGHBOURS = 1000, 100
 _CONSONANTS_IN_FULL = 6
 MOST_CONSONANTS = 40
 _MOST_DIVISIONS = 4
-_BEFORE_CONSONANT = re.compile("[가-힣](?=[ㄱ-ㅎ])")
+_BEFORE_CONSONANT = re.compile(f"{hangul.SYLLABLE}(?={CONSONANT.pattern})")
 
 
 def patterns(typed: str) -> list[str]:
     """A keyboard makes ㅈㅂㄳ of ㅈㅂㄱㅅ, and 정복ㅅ of 정보ㄱㅅ, so the text may stand for either."""
 
     def without_final(syllable: re.Match[str]) -> str:
-        return chr(ord(syllable[0]) - jamo.final_of(syllable[0])) + jamo.letters(syllable[0])[2:]
+        parts = hangul.parts_of(syllable[0])
+        return parts._replace(final="").syllable() + parts.final
 
     text = normalize(typed)[0]
     readings = text, _BEFORE_CONSONANT.sub(without_final, text)
@@ -42,7 +44,7 @@ def patterns(typed: str) -> list[str]:
 
 def fits(word: str, pattern: str) -> bool:
     """For a word whose initials start with the pattern's."""
-    return all(typed == letter or typed in jamo.INITIALS for typed, letter in zip(pattern, word, strict=False))
+    return all(typed == letter or typed in hangul.INITIALS for typed, letter in zip(pattern, word, strict=False))
 
 
 class Neighbours(ArrayQuery):
@@ -83,6 +85,11 @@ class Neighbours(ArrayQuery):
 
     def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
         executor.add_scores(self._each, matches, boost * self.boost / len(self._choices), totals)
+
+
+class _Division(NamedTuple):
+    cost: float
+    pieces: tuple[str, ...]
 
 
 class InitialsParser(KoreanParser):
@@ -148,13 +155,13 @@ class InitialsParser(KoreanParser):
         """The likeliest ways to read it as several words. A lone consonant would match nearly anything."""
 
         @cache
-        def best_from(start: int) -> list[tuple[float, tuple[str, ...]]]:
-            ways: list[tuple[float, tuple[str, ...]]] = [] if start < len(pattern) else [(0.0, ())]
+        def best_from(start: int) -> list[_Division]:
+            ways = [] if start < len(pattern) else [_Division(0.0, ())]
             for end in range(start + 1, len(pattern) + 1):
                 piece = pattern[start:end]
-                if piece != pattern and piece not in set(jamo.INITIALS) and (words := self._matches(piece)):
+                if piece != pattern and piece not in set(hangul.INITIALS) and (words := self._matches(piece)):
                     cost = log1p(self._searcher.doc_count_all() / self._words.counts[words[0]]) + 1
-                    ways += [(cost + later, (piece, *pieces)) for later, pieces in best_from(end)]
+                    ways += [_Division(cost + rest.cost, (piece, *rest.pieces)) for rest in best_from(end)]
             return sorted(ways)[:_MOST_DIVISIONS]
 
-        return [pieces for _, pieces in best_from(0) if pieces]
+        return [division.pieces for division in best_from(0) if division.pieces]

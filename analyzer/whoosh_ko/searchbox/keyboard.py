@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from ..korean.text import jamo
+from ..korean.text import hangul, jamo
 
+_OPERATORS = "AND|OR|NOT|ANDNOT|ANDMAYBE|REQUIRE|TO"
 # Not an operator or a field's name.
-WORDS = re.compile(r"(?<![A-Za-z])(?!(?:AND|OR|NOT|ANDNOT|ANDMAYBE|REQUIRE|TO)\b|\w+:)[A-Za-z]+|[가-힣ㄱ-ㅣ]+")
+WORDS = re.compile(rf"(?<![A-Za-z])(?!(?:{_OPERATORS})\b|\w+:)[A-Za-z]+|[{hangul.RANGE}ㄱ-ㅣ]+")
 
 
 def switch_keyboard(text: str, *, unless: Callable[[str], bool] = lambda _: False) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 from math import log
+from typing import NamedTuple
 
 from ..korean.text import jamo
 from ..korean.text.particles import tail_kind
@@ -16,8 +17,12 @@ _LONGEST_TAIL = 3
 # A word in e times as many documents may be this much farther.
 _COUNT_WEIGHT = 0.07
 _TAIL_COST = 0.25
+_KNOWN_WORD_COST = _JOINING_COST = 1
 
-Choice = tuple[float, str]
+
+class Choice(NamedTuple):
+    cost: float
+    text: str
 
 
 def suggestions(
@@ -33,22 +38,25 @@ def suggestions(
         return []
     wrong = [number for number, match in enumerate(typed) if not is_known[number] and not has_hits(match[0])]
     # That no document has every word of a long question is no sign of a typo.
-    doubted = wrong or range(len(typed) * (len(typed) <= _SHORT_QUERY))
+    doubted = wrong
+    if not wrong and len(typed) <= _SHORT_QUERY:
+        doubted = list(range(len(typed)))
     choices = {number: _choices(words, typed[number][0].lower(), limit) for number in doubted}
     wrong = [number for number in wrong if choices[number]]
 
     def rewritten(changes: dict[int, str]) -> str:
         return with_replacements(text, {typed[number]: word for number, word in changes.items()})
 
-    best = {number: choices[number][0][1] for number in wrong}
-    found = [
-        (cost - choices[number][0][0] * bool(wrong) + is_known[number], rewritten(best | {number: word}))
-        for number in choices
-        for cost, word in choices[number]
-    ]
+    best = {number: choices[number][0].text for number in wrong}
+    found = []
+    for number, own in choices.items():
+        # Where words are wrong, every query has their best choices, so only the difference from those counts.
+        paid = own[0].cost if wrong and own else 0
+        penalty = _KNOWN_WORD_COST if is_known[number] else 0
+        found += [Choice(cost - paid + penalty, rewritten(best | {number: word})) for cost, word in own]
     # A typo may also lie across a space.
     if 1 < len(typed) <= _SHORT_QUERY and "".join(match[0] for match in typed) == (whole := "".join(text.split())):
-        found += [(cost + 1, word) for cost, word in _choices(words, whole.lower(), limit)]
+        found += [Choice(cost + _JOINING_COST, word) for cost, word in _choices(words, whole.lower(), limit)]
     ranked = list(dict.fromkeys(query for _, query in sorted(found)))[: 3 * max(limit, _CHOICES_A_WORD)]
     return list(islice(filter(has_hits, ranked), limit)) or (ranked[:limit] if wrong and not needs_hits else [])
 
@@ -56,7 +64,7 @@ def suggestions(
 def _choices(words: IndexWords, typed: str, limit: int) -> list[Choice]:
     """The best other words, each with the particle that was typed."""
     found = sorted(_near(words, typed))
-    live = ((cost, word + tail) for cost, word, tail in found if word + tail != typed and any(words.live([word])))
+    live = (Choice(cost, word + tail) for cost, word, tail in found if word + tail != typed and any(words.live([word])))
     return list(islice(live, max(limit, _CHOICES_A_WORD)))
 
 
@@ -65,4 +73,4 @@ def _near(words: IndexWords, typed: str) -> Iterator[tuple[float, str, str]]:
     for cut in [len(typed), *cuts] if len(jamo.letters(typed)) > 3 else []:
         tail = typed[cut:]
         for distance, word in words.near(typed[:cut]):
-            yield distance + _TAIL_COST * bool(tail) - _COUNT_WEIGHT * log(words.counts[word]), word, tail
+            yield distance + (_TAIL_COST if tail else 0) - _COUNT_WEIGHT * log(words.counts[word]), word, tail

@@ -8,12 +8,12 @@ import threading
 from concurrent.futures import Executor, ProcessPoolExecutor
 
 
-def local_pool(jobs: int, folder: str | None = None) -> Executor:
+def local_pool(jobs: int, folder: str) -> Executor:
     """If this process is killed, the workers remove `folder` and end too."""
-    return ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(folder,))
+    return ProcessPoolExecutor(jobs, initializer=start_worker, initargs=(folder,))
 
 
-def _start_worker(folder: str | None) -> None:
+def start_worker(folder: str | None = None) -> None:
     def follow_parent() -> None:
         """A forked worker shares the index's lock, so it must not outlive a writer that is killed."""
         if parent := multiprocessing.parent_process():

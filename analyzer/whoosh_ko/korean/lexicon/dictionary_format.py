@@ -19,6 +19,12 @@ class DictionaryEntry(NamedTuple):
     equals: tuple[str, ...] = ()
     becomes: tuple[str, ...] = ()
 
+    def merged_with(self, later: "DictionaryEntry") -> "DictionaryEntry":
+        """For a word that several lines name. Its synonyms add up, and the later parts win."""
+        equals = tuple(dict.fromkeys(self.equals + later.equals))
+        becomes = tuple(dict.fromkeys(self.becomes + later.becomes))
+        return DictionaryEntry(later.parts or self.parts, equals, becomes)
+
 
 class BadLine(ValueError):
     pass
@@ -30,10 +36,7 @@ def parse_entries(lines: Iterable[str]) -> dict[str, DictionaryEntry]:
     for number, line in enumerate(lines, 1):
         try:
             for word, new in _parse_line(normalize(_COMMENT.sub("", line))[0].strip()):
-                if old := entries.get(word):
-                    synonyms = (tuple(dict.fromkeys(a + b)) for a, b in zip(old[1:], new[1:], strict=True))
-                    new = DictionaryEntry(new.parts or old.parts, *synonyms)
-                entries[word] = new
+                entries[word] = entries[word].merged_with(new) if word in entries else new
         except BadLine as error:
             raise BadLine(f"line {number}: {error}") from None
     return entries

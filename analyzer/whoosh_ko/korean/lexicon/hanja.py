@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from itertools import product
 
-_FIRST_SYLLABLE = ord("가")
-_N, _D, _R, _SILENT, _J = 2, 3, 5, 11, 12
-_FINAL_N = 4
-_Y_VOWELS = (2, 6, 7, 12, 17, 20)  # ㅑ ㅕ ㅖ ㅛ ㅠ ㅣ
+from ..text.hangul import final_of, is_syllable, parts_of
+
+_Y_VOWELS = "ㅑㅕㅖㅛㅠㅣ"
 _WHOLE_WORD = 3
 # How much commoner, in levels, a word must be to win over the reading before it.
 _RANK_PENALTY = 2
@@ -40,22 +39,16 @@ class HanjaReadings:
 
 def _in_context(piece: str, sounds: list[str]) -> str:
     for place in range(1, len(sounds)):
+        before, sound = sounds[place - 1], sounds[place]
         if piece[place - 1] == "不":
-            sounds[place - 1] = "부" if _jamo(sounds[place])[0] in (_D, _J) else "불"
-        if sounds[place] in "렬률" and _jamo(sounds[place - 1])[2] in (0, _FINAL_N):
-            sounds[place] = initial_sound(sounds[place])
+            before = sounds[place - 1] = "부" if is_syllable(sound) and parts_of(sound).initial in "ㄷㅈ" else "불"
+        if sound in "렬률" and final_of(before) in ("", "ㄴ"):
+            sounds[place] = initial_sound(sound)
     return "".join(sounds)
 
 
 def initial_sound(syllable: str) -> str:
     """두음법칙: at the start of a word 력 is 역, 로 is 노 and 녀 is 여."""
-    initial, vowel, _ = _jamo(syllable)
-    if initial in (_N, _R):
-        changed = _SILENT if vowel in _Y_VOWELS else _N
-        return chr(ord(syllable) + (changed - initial) * 588)
-    return syllable
-
-
-def _jamo(syllable: str) -> tuple[int, int, int]:
-    initial, rest = divmod(ord(syllable) - _FIRST_SYLLABLE, 588)
-    return initial, *divmod(rest, 28)
+    if not is_syllable(syllable) or (parts := parts_of(syllable)).initial not in "ㄴㄹ":
+        return syllable
+    return parts._replace(initial="ㅇ" if parts.vowel in _Y_VOWELS else "ㄴ").syllable()

@@ -2,26 +2,23 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from itertools import accumulate
 
 import daachorse
 
+from ..text.cuts import cuts_between
 from ..text.scripts import HANGUL
 from ..text.tags import NOUN
 from ..text.words import Words
 from .dictionary_format import DictionaryEntry
 from .nouns import COMMON_LEVEL, Noun, Nouns
-from .user_words import TAIL, StackedSpan, apply_matches
+from .user_words import TAIL, Occurrence, StackedSpan, apply_matches
 
+# As the automaton gives it: the first letter, the letter after the last, and the entry's number.
 Match = tuple[int, int, int]
 
 
 def as_nouns(entries: Mapping[str, DictionaryEntry]) -> dict[str, Noun]:
-    return {
-        word: Noun(COMMON_LEVEL, tuple(accumulate(map(len, entry.parts[:-1]))))
-        for word, entry in entries.items()
-        if entry.parts
-    }
+    return {word: Noun(COMMON_LEVEL, cuts_between(entry.parts)) for word, entry in entries.items() if entry.parts}
 
 
 class LearnedWords:
@@ -49,8 +46,8 @@ class LearnedWords:
                     continue
                 if not ((starts_word or letters.written_spaces[first]) and _may_end(words, after)):
                     continue
-            disputed.append((first, *self._entries[number]))
-        return apply_matches(disputed, words, nouns, NOUN) if disputed else [], compounds
+            disputed.append(Occurrence(first, *self._entries[number]))
+        return apply_matches(disputed, words, nouns, NOUN), compounds
 
 
 def _may_end(words: Words, gap: int) -> bool:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import marisa_trie
 
-from ..text.jamo import final_of
+from ..text.hangul import final_of
 
 SHORTEST_PART = 2
 # A noun's level is the bit length of its count in the corpus.
 COMMON_LEVEL = 6
 _VERY_COMMON_LEVEL = 8
 _LONGEST_PART = 8
+_COST_OF_A_PART = 24  # more than any level
 _LONGEST_SPLIT_WORD = 40
 
 
@@ -93,24 +94,30 @@ def ends_in_suffix(word: str, cuts: tuple[int, ...], level_of: Callable[[str], i
     return level_of(word[:-1]) >= max(COMMON_LEVEL, rarer_part - 2)
 
 
+class _Cover(NamedTuple):
+    cost: int
+    starts: tuple[int, ...]  # of its nouns
+
+
 def cover_with_nouns(word: str, level_of: Callable[[str], int]) -> tuple[int, ...]:
     """Cuts a word into the fewest and commonest nouns. An unknown name may stand before a long one."""
     if not 2 * SHORTEST_PART <= len(word) <= _LONGEST_SPLIT_WORD:
         return ()
-    best: dict[int, tuple[int, tuple[int, ...]]] = {len(word): (0, ())}
+    # By offset, the best cover of the word from there to its end.
+    best = {len(word): _Cover(0, ())}
     for end in range(len(word), SHORTEST_PART - 1, -1):
         if end not in best:
             continue
-        cost, cuts = best[end]
+        rest = best[end]
         for start in range(max(end - _LONGEST_PART, 0), end - SHORTEST_PART + 1):
             level = -1 if start == 1 or end - start == len(word) else level_of(word[start:end])
             # Short words turn up inside others by chance, so they must be common.
             if level >= (COMMON_LEVEL if end - start == SHORTEST_PART else 2):
-                candidate = (cost + 24 - level, (start, *cuts))
+                candidate = _Cover(rest.cost + _COST_OF_A_PART - level, (start, *rest.starts))
                 best[start] = min(best.get(start, candidate), candidate)
     if 0 in best:
-        return best[0][1][1:]
-    tails = [cuts for _, cuts in best.values() if cuts and _is_telling(word, cuts, level_of)]
+        return best[0].starts[1:]
+    tails = [cover.starts for cover in best.values() if cover.starts and _is_telling(word, cover.starts, level_of)]
     return min(tails, default=())
 
 

@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate
 from typing import NamedTuple
 
 import ahocorasick
 
 from ..text import scripts, tags
+from ..text.cuts import cuts_between, spans_at
+from ..text.hangul import SYLLABLE
 from ..text.words import Words
 from .dictionary_format import DictionaryEntry
 from .nouns import COMMON_LEVEL, Nouns
@@ -16,7 +17,7 @@ from .nouns import COMMON_LEVEL, Nouns
 # What may follow a noun inside its word: particles, the copula and light verbs.
 TAIL = re.compile(
     "들?(?:[은는이가을를의에도만로와과랑나든야요]|으로|에서|에게|께서?|한테|부터|까지|처럼|보다|마다|조차|라도|밖에|하고){0,3}"
-    "|(?:이[다고며라란었에지면]|인데|입니|였|예요|라[고는]|[하했합해되됐됩])[가-힣]+|[인한할된될란]"
+    f"|(?:이[다고며라란었에지면]|인데|입니|였|예요|라[고는]|[하했합해되됐됩]){SYLLABLE}+|[인한할된될란]"
 )
 
 
@@ -26,6 +27,14 @@ class StackedSpan(NamedTuple):
     first: int
     after: int
     term: str
+
+
+class Occurrence(NamedTuple):
+    """An entry that the text spells, from letter `first` on."""
+
+    first: int
+    word: str
+    entry: DictionaryEntry
 
 
 class UserWords:
@@ -39,29 +48,26 @@ class UserWords:
         if not len(self._automaton):
             return []
         found = {
-            (last + 1 - len(word), word, entry)
+            Occurrence(last + 1 - len(word), word, entry)
             for text in {words.letters.text, words.sounds}
             for last, (word, entry) in self._automaton.iter(text)
         }
         return apply_matches(found, words, nouns, tags.USER_WORD)
 
 
-def apply_matches(
-    found: Iterable[tuple[int, str, DictionaryEntry]], words: Words, nouns: Nouns, tag: int
-) -> list[StackedSpan]:
-    """Takes each entry that the text spells, with its first letter. Plain words get `tag`."""
+def apply_matches(found: Iterable[Occurrence], words: Words, nouns: Nouns, tag: int) -> list[StackedSpan]:
+    """Puts the entries in the place of the model's words, and returns what to stack. Plain words get `tag`."""
     extras = []
     for first, word, entry in sorted(_longest_matches(found, words, nouns), reverse=True):
         after = first + len(word)
         replaced = _clear(words, first, after)
         parts = entry.becomes[:1] or entry.parts or (word,)
-        edges = [first, after] if len(parts) == 1 else list(accumulate(map(len, parts), initial=first))
+        cuts = [first + cut for cut in cuts_between(parts)]
         at = bisect_left(words.firsts, first)
-        words.terms[at:at], words.tags[at:at] = (
-            parts,
-            [tags.USER_WORD if entry.equals or entry.becomes else tag] * len(parts),
-        )
-        words.firsts[at:at], words.afters[at:at] = edges[:-1], edges[1:]
+        words.terms[at:at] = parts
+        words.tags[at:at] = [tags.USER_WORD if entry.equals or entry.becomes else tag] * len(parts)
+        words.firsts[at:at] = [first, *cuts]
+        words.afters[at:at] = [*cuts, after]
         whole = entry.becomes or (word,)
         extras += [StackedSpan(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
         if len(entry.becomes) > 1:
@@ -71,15 +77,13 @@ def apply_matches(
     return extras
 
 
-def _longest_matches(
-    found: Iterable[tuple[int, str, DictionaryEntry]], words: Words, nouns: Nouns
-) -> Iterator[tuple[int, str, DictionaryEntry]]:
+def _longest_matches(found: Iterable[Occurrence], words: Words, nouns: Nouns) -> Iterator[Occurrence]:
     taken = bytearray(len(words.sounds))
-    for first, word, entry in sorted(found, key=lambda match: (-len(match[1]), match[:2])):
+    for first, word, entry in sorted(found, key=lambda one: (-len(one.word), one.first, one.word)):
         after = first + len(word)
         if not any(taken[first:after]) and _fits(words, first, after, nouns):
             taken[first:after] = [True] * len(word)
-            yield first, word, entry
+            yield Occurrence(first, word, entry)
 
 
 def _fits(words: Words, first: int, after: int, nouns: Nouns) -> bool:
@@ -148,6 +152,5 @@ def _with_parts(replaced: list[StackedSpan], nouns: Nouns) -> Iterator[StackedSp
     for word in replaced:
         yield word
         if len(word.term) == word.after - word.first and (noun := nouns.parts(word.term)):
-            pieces = zip((0, *noun.cuts), (*noun.cuts, len(word.term)), strict=True)
-            for start, end in (*pieces, *noun.stems):
+            for start, end in (*spans_at(word.term, noun.cuts), *noun.stems):
                 yield StackedSpan(word.first + start, word.first + end, word.term[start:end])

@@ -4,7 +4,7 @@ Three voices are added: the syllable bigram model, the network's correction to i
 the written spaces count depends on how the line's writer seems to space, judged against the network.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -108,8 +108,7 @@ class Spacer:
             line = cells[start:end]
             writer = (_ONES[: end - start].dot(_LIKELIHOODS.take(line, axis=0, mode="clip")) + _PRIORS).argmax()
             verdicts += _VERDICTS[writer].take(line, mode="clip").data
-            while start := verdicts.find(_UNSURE, start) + 1:
-                gap = start - 1
+            for gap in _unsure_gaps(verdicts, start):
                 unsure[gap] = scores.item(gap) + _EVIDENCE.item(writer, kinds[gap])
         verdicts.append(True)
         if unsure:
@@ -129,6 +128,13 @@ class Spacer:
         spaces = lattice.best_spaces(self.pair_scores.take(rows, axis=0).tolist(), scores)
         for gap, space in zip(gaps, spaces, strict=True):
             verdicts[gap] = space
+
+
+def _unsure_gaps(verdicts: bytearray, start: int) -> Iterator[int]:
+    gap = verdicts.find(_UNSURE, start)
+    while gap >= 0:
+        yield gap
+        gap = verdicts.find(_UNSURE, gap + 1)
 
 
 def writer_likelihoods(scores: np.ndarray, kinds: np.ndarray, line_starts: list[int]) -> np.ndarray:

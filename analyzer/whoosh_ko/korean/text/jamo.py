@@ -5,9 +5,8 @@ import unicodedata
 from functools import cache
 from itertools import product
 
-INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
-VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
-FINALS = "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
+from .hangul import CODES, FINALS, INITIALS, VOWELS
+
 KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 JAMO_OF_KEY = dict(
     zip(
@@ -37,7 +36,7 @@ _TYPED_SYLLABLE = re.compile(f"[{INITIALS}](?:{_either(VOWELS)})(?:(?:{_either(F
 
 @cache
 def _letters() -> dict[int, str]:
-    return dict(enumerate(map("".join, product(INITIALS, VOWELS, ["", *FINALS])), ord("가")))
+    return dict(zip(CODES, map("".join, product(INITIALS, VOWELS, ["", *FINALS])), strict=True))
 
 
 @cache
@@ -58,11 +57,6 @@ def _syllables() -> dict[str, str]:
 def standalone(text: str) -> str:
     """Whole syllables, and any letter that is left over as a keyboard types it."""
     return unicodedata.normalize("NFC", text).translate(_STANDALONE)
-
-
-def final_of(syllable: str) -> int:
-    """0 for no final consonant, or else its place in `FINALS`, counted from 1."""
-    return (ord(syllable) - ord("가")) % (len(FINALS) + 1)
 
 
 def letters(text: str) -> str:

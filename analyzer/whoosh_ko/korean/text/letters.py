@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from . import scripts
+from .hangul import SYLLABLE
 from .normalize import normalize
 
 # A single line break before Hangul may lie inside a wrapped word. Any other ends the word.
-_HARD_BREAK = re.compile(r"\n(?! *[가-힣])")
+_HARD_BREAK = re.compile(rf"\n(?! *{SYLLABLE})")
 _LINE_BREAK = re.compile("\n")
 # Punctuation that ends a clause (했다.3월), or belongs to a word: 3.14, 15,000, C++ and C#.
 _TELLING_PUNCTUATION = re.compile(
-    r"[.,+#](?:(?<=[가-힣][.,])(?=\w)|(?<=\d\.)(?=\d)|(?<=\d,)(?=\d{3}(?!\d))"
+    rf"[.,+#](?:(?<={SYLLABLE}[.,])(?=\w)|(?<=\d\.)(?=\d)|(?<=\d,)(?=\d\d\d(?!\d))"
     r"|(?<=[a-z]\+)\+(?![a-z+])|(?<=\b[a-z]#)(?![a-z]))",
     re.ASCII,
 )

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from . import hangul
+
 COMBINING_MARKS = "".join(
     character
     for block in (range(0x300, 0x2100), range(0x3099, 0x309B), range(0xFE20, 0xFE30))
@@ -14,7 +16,7 @@ COMBINING_MARKS = "".join(
 _FOLLOWER = f"[{COMBINING_MARKS}\u1160-\u11ff\uff9e\uff9f²³]"
 _ONE_FOLLOWER = re.compile(_FOLLOWER)
 # Unicode normalisation is quadratic in a run of marks, hence the bound.
-_UNUSUAL_CLUSTER = re.compile(f"[^\0-\x7f가-힣一-鿿·‘’“”]{_FOLLOWER}{{0,30}}")
+_UNUSUAL_CLUSTER = re.compile(f"[^\0-\x7f{hangul.RANGE}一-鿿·‘’“”]{_FOLLOWER}{{0,30}}")
 _INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]")
 _OWN_FOLDS = {"ㆍ": "·", "・": "·", "･": "·", "\u3164": " ", "\u2028": "\n", "\x85": "\n"}
 

@@ -3,10 +3,12 @@
 import re
 from functools import lru_cache
 
-from .jamo import final_of
+from .hangul import SYLLABLE, final_of, is_syllable
 
 _THEN = "(?:[는은도만의]|라도|부터|까지)?"
-_LIGHT_VERB = "[하되][다는고여어며면지기게도였었][가-힣]*|[한할된될함됨해]|[했됐합됩한된][다습니][가-힣]*|해[서야요도]"
+_LIGHT_VERB = (
+    f"[하되][다는고여어며면지기게도였었]{SYLLABLE}*|[한할된될함됨해]|[했됐합됩한된][다습니]{SYLLABLE}*|해[서야요도]"
+)
 # The kinds of tail: after a vowel, and after a consonant. Verbs take 는, 은, 을 and 도 too.
 _TAILS = {
     "object": ("를", "을"),
@@ -19,26 +21,28 @@ _TAILS = {
     "also": (f"(?:도|만[을이은]?|부터|까지|처럼|보다|마다|조차){_THEN}",) * 2,
     "plural": ("들(?:[이은을의도과만]|에[게서]?[는도]?|로)?",) * 2,
     "copula": (
-        "(?:이?(?:다|라[고는]?|며|나|란)|였[다던고으]?[가-힣]?|입니다|인데?|예요)",
-        "(?:이(?:다|라[고는]?|며|고|나|란|었[가-힣]+|에요)|입니다|인데?)",
+        f"(?:이?(?:다|라[고는]?|며|나|란)|였[다던고으]?{SYLLABLE}?|입니다|인데?|예요)",
+        f"(?:이(?:다|라[고는]?|며|고|나|란|었{SYLLABLE}+|에요)|입니다|인데?)",
     ),
     "verb": (_LIGHT_VERB, _LIGHT_VERB),
 }
-_AFTER = [re.compile("|".join(f"(?P<{kind}>{forms[side]})" for kind, forms in _TAILS.items())) for side in (0, 1)]
-_RIEUL = 8
+_AFTER_VOWEL, _AFTER_CONSONANT = [
+    re.compile("|".join(f"(?P<{kind}>{forms[side]})" for kind, forms in _TAILS.items())) for side in (0, 1)
+]
 # Tails that no verb stem takes.
 CASES = frozenset(["subject", "of", "place", "with", "means", "plural"])
 
 
 def tail_kind(word: str, tail: str) -> str | None:
     """The kind of particle or ending that `tail` is after this word, if it is one."""
-    if not "가" <= word[-1] <= "힣":
+    if not is_syllable(word[-1]):
         return None
     return _kind(final_of(word[-1]), tail)
 
 
 @lru_cache(maxsize=1 << 16)
-def _kind(final: int, tail: str) -> str | None:
+def _kind(final: str, tail: str) -> str | None:
     # After ㄹ, 으로 loses its 으.
-    match = _AFTER[final > 0 and not (final == _RIEUL and tail.startswith("로"))].fullmatch(tail)
+    sounds_open = not final or (final == "ㄹ" and tail.startswith("로"))
+    match = (_AFTER_VOWEL if sounds_open else _AFTER_CONSONANT).fullmatch(tail)
     return match.lastgroup if match else None

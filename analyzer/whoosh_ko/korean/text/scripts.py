@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from . import hangul
 from .normalize import COMBINING_MARKS
 
 # EDGE stands for the ends of a text and for breaks that no word crosses.
@@ -24,7 +25,7 @@ def _script_table() -> np.ndarray:
     table[[ord(character) for character in "\0\t\v\f\u2029"]] = EDGE
     for script, first, last in [
         (DIGIT, "0", "9"),
-        (HANGUL, "가", "힣"),
+        (HANGUL, hangul.FIRST, hangul.LAST),
         (JAMO, "\u1100", "\u11ff"),
         (JAMO, "ㄱ", "ㆎ"),
         (HANJA, "\u3400", "\u4dbf"),
@@ -39,7 +40,7 @@ def _script_table() -> np.ndarray:
 def _symbol_table(scripts: np.ndarray) -> np.ndarray:
     """Syllables and common punctuation stand for themselves, all else for its script."""
     table = scripts.astype(np.uint16)
-    own = [*range(ord("가"), ord("힣") + 1), *map(ord, _OWN_SYMBOLS)]
+    own = [*hangul.CODES, *map(ord, _OWN_SYMBOLS)]
     table[own] = own
     return table
 

@@ -2,21 +2,31 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, product
-from operator import neg
+from typing import NamedTuple
 
 import numpy as np
 
 from . import scripts, tags
+from .cuts import pieces_at
 from .letters import Letters
 
 # Whoosh cannot store a term of any length.
 LONGEST_TERM = 255
 
 
-# A term's first letter, minus the letter after it (so that sorting puts the longest first), its word, its text.
-Term = tuple[int, int, int, str]
+class Term(NamedTuple):
+    first: int  # letter
+    after: int  # the letter after its last
+    word: int  # whose position it has
+    text: str
+
+
+def reading_order(term: tuple[int, int, int, str]) -> tuple[int, int, int, str]:
+    """By start, and the longest first. Any other order splits highlights."""
+    first, after, word, text = term
+    return first, -after, word, text
 
 
 @dataclass(slots=True)
@@ -31,19 +41,20 @@ class Words:
     # The letters' text, with Hanja read as Hangul.
     sounds: str
     # Terms that share a word's position.
-    stacked: list[Term]
+    stacked: list[Term] = field(default_factory=list)
     # Those of them that a query may require: stems, which come with their word, and numbers with their counter.
-    required: list[Term]
+    required: list[Term] = field(default_factory=list)
     # By first letter, what a user dictionary turns a word into where that is more than one term.
-    alternatives: dict[int, tuple[str, ...]]
+    alternatives: dict[int, tuple[str, ...]] = field(default_factory=dict)
 
     def surface(self, word: int) -> str:
         return self.letters.text[self.firsts[word] : self.afters[word]]
 
-    def terms_with(self, stacked: list[Term]) -> Iterable[Term]:
-        """The words and these stacked terms, by ascending start and the longest first."""
-        terms = zip(self.firsts, map(neg, self.afters), count(), self.terms)
-        return sorted([*terms, *stacked]) if stacked else terms
+    def terms_with(self, stacked: list[Term]) -> Iterable[tuple[int, int, int, str]]:
+        """The fields of a `Term` for each word and each of these stacked terms, in reading order."""
+        # Making a `Term` of every word would slow the whole analysis by a tenth.
+        terms = zip(self.firsts, self.afters, count(), self.terms)
+        return sorted([*terms, *stacked], key=reading_order) if stacked else terms
 
     def follows(self, word: int) -> bool:
         """Whether this word exists and nothing but a space divides it from the one before."""
@@ -60,9 +71,12 @@ class Words:
         self.tags[first:after] = [tag]
         del self.firsts[first + 1 : after], self.afters[first : after - 1]
 
+    def remove(self, word: int) -> None:
+        del self.terms[word], self.tags[word], self.firsts[word], self.afters[word]
+
     def split(self, word: int, cuts: tuple[int, ...]) -> None:
         term, first = self.terms[word], self.firsts[word]
-        self.terms[word : word + 1] = [term[a:b] for a, b in zip((0, *cuts), (*cuts, None), strict=True)]
+        self.terms[word : word + 1] = pieces_at(term, cuts)
         self.tags[word:word] = [self.tags[word]] * len(cuts)
         self.firsts[word + 1 : word + 1] = self.afters[word:word] = [first + cut for cut in cuts]
 
@@ -95,4 +109,4 @@ def written_words(letters: Letters, predicted_tags: np.ndarray | int = tags.INSI
     terms = [text[first:after] for first, after in zip(firsts, afters, strict=True)]
     if bytes(LONGEST_TERM) in letter_tags.tobytes():
         terms = [term[:LONGEST_TERM] for term in terms]
-    return Words(letters, terms, edge_tags[kept].tolist(), firsts, afters, text, [], [], {})
+    return Words(letters, terms, edge_tags[kept].tolist(), firsts, afters, text)

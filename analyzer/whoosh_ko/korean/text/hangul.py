@@ -1,0 +1,49 @@
+"""Unicode's block of Hangul syllables, and the arithmetic that takes a syllable apart."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+FINALS = "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
+_FINALS_OR_NONE = ["", *FINALS]
+
+FIRST, LAST = "가", "힣"
+CODES = range(ord(FIRST), ord(LAST) + 1)
+# For regular expressions: inside a character class, and as one.
+RANGE = f"{FIRST}-{LAST}"
+SYLLABLE = f"[{RANGE}]"
+ONE_SYLLABLE = re.compile(SYLLABLE)
+SYLLABLES = re.compile(f"{SYLLABLE}+")
+
+
+class Parts(NamedTuple):
+    initial: str
+    vowel: str
+    final: str = ""
+
+    def syllable(self) -> str:
+        row = INITIALS.index(self.initial) * len(VOWELS) + VOWELS.index(self.vowel)
+        return chr(CODES[row * len(_FINALS_OR_NONE) + _FINALS_OR_NONE.index(self.final)])
+
+
+def is_syllable(character: str) -> bool:
+    return FIRST <= character <= LAST
+
+
+def parts_of(syllable: str) -> Parts:
+    row, final = divmod(ord(syllable) - CODES.start, len(_FINALS_OR_NONE))
+    initial, vowel = divmod(row, len(VOWELS))
+    return Parts(INITIALS[initial], VOWELS[vowel], _FINALS_OR_NONE[final])
+
+
+def final_of(character: str) -> str:
+    """The final consonant. It is empty for a syllable without one, and for any other character."""
+    return parts_of(character).final if is_syllable(character) else ""
+
+
+def finals_of(codes: np.ndarray) -> np.ndarray:
+    """`final_of` for the code points of syllables."""
+    return np.array(_FINALS_OR_NONE)[(codes - CODES.start) % len(_FINALS_OR_NONE)]
