@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from whoosh_ko import InputError
 from whoosh_ko.readers.registry import FORMATS, read_documents
+from whoosh_ko.readers.source import Source
 
 TEXT = "똠방각하의 비밀번호 변경"
 TEXT_FILES = {
@@ -194,7 +195,8 @@ def test_a_reader_that_crashes_or_hangs_loses_only_its_file(run, monkeypatch):
     def read_or_fail(source):
         if source.path.stem == "crash":
             os._exit(9)
-        time.sleep(60 * (source.path.stem == "hang"))
+        if source.path.stem == "hang":
+            time.sleep(60)
         return FORMATS[".txt"].read(source)
 
     monkeypatch.setitem(FORMATS, ".pdf", FORMATS[".pdf"]._replace(read=read_or_fail))
@@ -223,12 +225,20 @@ _SCRAPS = [
     "level\tpage_num\tblock_num\n",
     "5\t",
     "<div class=ocr_page>",
+    "<span class=ocrx_word title='bbox 0 0 9 9'>",
+    "5\t1\t1\t1\t1\t1\t0\t0\t9\t9\t90\t",
+    *["# ", "```", "---\n", "\r", "\0", "&#"],
 ]
 
 
 @given(st.sampled_from([*TEXT_FILES, "a.hocr"]), st.lists(st.sampled_from(_SCRAPS), max_size=20).map("".join))
 def test_any_text_gives_documents_or_names_the_file(tmp_path_factory, name, content):
+    """The registry would turn any exception into an `InputError`, so each reader is called itself."""
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_bytes(content.encode())
     try:
-        assert all(identifier for identifier, _, _ in read(tmp_path_factory.getbasetemp(), name, content))
+        documents = list(FORMATS[path.suffix].read(Source(path)))
     except InputError as error:
         assert name in str(error)
+    else:
+        assert all(0 <= start < end <= len(one.text) for one in documents for start, end in one.headings)

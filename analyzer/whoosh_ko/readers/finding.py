@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..support.errors import InputError
-from .registry import FORMATS
+from .registry import FORMATS, unknown_kind
 
 DEEPEST_FOLDER = 100
 # Hidden files, Office's lock files, and what Windows and macOS leave behind.
@@ -64,7 +64,7 @@ class FileFinder:
         elif root.suffix.lower() in FORMATS and root.is_file():
             self.found.files[str(root)] = root.stat()
         else:
-            raise InputError(f"{source}: only these files can be read: {' '.join(FORMATS)}")
+            raise unknown_kind(source)
 
     def _walk(self, root: Path, follow_links: bool) -> None:
         """Reaches nothing twice. Links wait until the end, so that a file keeps its own name."""

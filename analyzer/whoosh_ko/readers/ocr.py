@@ -74,7 +74,8 @@ class _Hocr(HTMLParser):
             self._page += 1
         elif box and (classes & _LINE_CLASSES or "ocrx_word" in classes):
             self.end_word()
-            self._line += "ocrx_word" not in classes
+            if "ocrx_word" not in classes:
+                self._line += 1
             # Some engines put a line's text right in the line.
             left, top, right, bottom = map(int, box.groups())
             self._open = Word("", left, top, right, bottom, int(confidence[1]) if confidence else 100)

@@ -7,13 +7,13 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
+from ..korean.text.hangul import ONE_SYLLABLE
 from ..support.errors import needs_extra
 from .document import Document
 from .scans.paragraphs import Line, paged_document
 from .source import Source
 
 _LINES = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
-_HANGUL = re.compile("[가-힣]")
 
 
 def read_pdf(source: Source) -> Iterator[Document]:
@@ -48,10 +48,13 @@ def _line(text: str, span: tuple[int, int], letters: Any) -> Line:
     height = top - bottom
     # Hancom's PDFs draw a line's punctuation, digits and Latin letters apart from its Hangul.
     is_shuffled = any(left < before - height / 2 for before, left in pairwise(lefts))
-    if is_shuffled and max(tops) - min(bottoms) < 2 * height and _HANGUL.search(words):
+    if is_shuffled and max(tops) - min(bottoms) < 2 * height and ONE_SYLLABLE.search(words):
         order = sorted(range(len(places)), key=lefts.__getitem__)
-        spaces = [False, *(lefts[letter] - rights[before] > height / 5 for before, letter in pairwise(order))]
-        words = "".join(" " * space + text[places[letter]] for space, letter in zip(spaces, order, strict=True))
+        spaces = [
+            "",
+            *(" " if lefts[letter] - rights[before] > height / 5 else "" for before, letter in pairwise(order)),
+        ]
+        words = "".join(space + text[places[letter]] for space, letter in zip(spaces, order, strict=True))
     # PDFium marks a hyphen at the end of a line as \x02, and gives a rare character as two surrogates.
     words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x02", "-")
     return Line(words, min(lefts), -top, max(rights), -bottom)

@@ -46,11 +46,16 @@ FORMATS = {
 }
 
 
-def read_documents(path: Path, options: ReadOptions | None = None) -> Iterator[Document]:
-    """Raises `InputError`, `MissingExtraError` or `OSError`, each naming the file, perhaps after some documents."""
-    source, kind = Source(path, options or ReadOptions()), FORMATS[path.suffix.lower()]
+def read_documents(path: str | os.PathLike[str], options: ReadOptions | None = None) -> Iterator[Document]:
+    """Yields a file's documents: one for a text, and one for each row of a table or each record.
+
+    Raises `InputError`, `MissingExtraError` or `OSError`, each naming the file, perhaps after some documents.
+    """
+    source = Source(Path(path), options or ReadOptions())
+    if not (kind := FORMATS.get(source.path.suffix.lower())):
+        raise unknown_kind(path)
     source.check_size(kind.largest)
-    shown = _readable(str(path))
+    shown = _readable(str(source.path))
     try:
         for document in kind.read(source):
             if len(document.id) > LONGEST_ID:
@@ -65,6 +70,10 @@ def read_documents(path: Path, options: ReadOptions | None = None) -> Iterator[D
         if isinstance(error, OSError) and error.errno:
             raise
         raise source.error(f"damaged or unreadable ({str(error)[:200] or type(error).__name__})") from None
+
+
+def unknown_kind(path: str | os.PathLike[str]) -> InputError:
+    return InputError(f"{path}: only these files can be read: {' '.join(FORMATS)}")
 
 
 def file_title(path: str) -> str:

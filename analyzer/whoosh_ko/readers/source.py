@@ -21,6 +21,11 @@ class ReadOptions(NamedTuple):
     title_column: str | None = None
     text_columns: tuple[str, ...] = ()
 
+    @property
+    def names_columns(self) -> bool:
+        """Whether any column is chosen."""
+        return bool(self.id_column or self.title_column or self.text_columns)
+
     def as_arguments(self) -> list[str]:
         """As they are given to `whoosh-ko index`."""
         named = {"encoding": self.encoding, "id-column": self.id_column, "title-column": self.title_column}
@@ -46,7 +51,7 @@ class Source(NamedTuple):
     options: ReadOptions = ReadOptions()
 
     def error(self, cause: str, place: str = "") -> InputError:
-        return InputError(f"{self.path}{place and ', '}{place}: {cause}")
+        return InputError(f"{self.path}, {place}: {cause}" if place else f"{self.path}: {cause}")
 
     def check_size(self, limit: int) -> None:
         if self.path.stat().st_size > limit:

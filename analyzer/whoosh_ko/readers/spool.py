@@ -25,7 +25,7 @@ class Spool:
         start, ids = self._file.tell(), Counter[str]()
         try:
             while document := _next(path, documents):
-                self._file.write(pickle.dumps(document[:]))
+                self._file.write(pickle.dumps(tuple(document)))
                 ids[document.id] += 1
         except Unreadable:
             self._file.seek(start)

@@ -101,11 +101,11 @@ def _header(rows: list[list[str]], options: ReadOptions) -> tuple[Columns, int]:
         is_wide = len(filled[place]) >= min(widest, 2) and 2 * len(filled[place]) > widest
         with suppress(MissingColumn):
             columns = Columns(row, options)
-            if columns.are_recognised and (is_wide or place == 0 or any(options[1:])):
+            if columns.are_recognised and (is_wide or place == 0 or options.names_columns):
                 return columns, place + 1
             if len(filled[place]) == widest and not _has_known_header(rows[place + 1 : place + 3], widest):
                 is_header = widest > 1 and place + 1 < len(rows) and all(map(_COLUMN_NAME.fullmatch, filled[place]))
-                return columns, (place + 1) * is_header
+                return columns, place + 1 if is_header else 0
     return Columns([], options), 0
 
 

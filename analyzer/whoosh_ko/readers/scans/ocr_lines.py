@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .paragraphs import SYLLABLES, Line
+from ...korean.text.hangul import ONE_SYLLABLE
+from .paragraphs import Line
 
 _STRAY_SPACE = re.compile(r" (?=[.,)\]’”%])|(?<=[(\[‘“]) |(?<=\d) (?=[년월일조항호명개원])|(?<=\b제) (?=\d)")
 # In letter heights.
@@ -48,7 +49,7 @@ def as_line(words: Piece) -> Line:
 
 def _measurable(words: Piece) -> Piece:
     """Syllables are of one height. Latin letters, digits and punctuation are not."""
-    return [word for word in words for _ in SYLLABLES.findall(word.text)] or words
+    return [word for word in words for _ in ONE_SYLLABLE.findall(word.text)] or words
 
 
 def _height(words: Piece) -> float:
@@ -85,11 +86,13 @@ def _columns(pieces: Sequence[Piece], size: float, halvings: int) -> Iterator[Se
         parts = [word for word in piece if word.right <= gutter], [word for word in piece if word.right > gutter]
         if piece and not (all(parts) and parts[1][0].left - parts[0][-1].right < _NARROWEST_GUTTER * size):
             for side, part in zip(sides, parts, strict=True):
-                side += [part] * bool(part)
+                if part:
+                    side.append(part)
             continue
         for side in sides:
             yield from _columns(side, size, halvings - 1)
-        yield [piece] * bool(piece)
+        if piece:
+            yield [piece]
         sides = [], []
 
 

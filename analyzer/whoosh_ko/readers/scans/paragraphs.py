@@ -12,23 +12,33 @@ from typing import NamedTuple
 import numpy as np
 
 from ...korean.respace import join_lines
+from ...korean.text import hangul
+from ...support.runs import latest_where
 from ..document import Document, Paragraph, from_paragraphs
 from .runs import best_runs
+
+
+class _ByOrigin(NamedTuple):
+    in_print: float
+    in_ocr: float
+
+    def of(self, is_ocr: bool) -> float:
+        return self.in_ocr if is_ocr else self.in_print
+
 
 # The search is quadratic in the length of a run, so a longer page is taken in parts.
 MOST_LINES = 20_000
 # In letter heights. A page of one-line paragraphs has no usual pitch of its own.
 _WIDEST_PITCH = 2.6
-_LEAST_NOISE = 0.03, 0.055  # in print and in OCR
+_LEAST_NOISE = _ByOrigin(0.03, 0.055)
 _FEWEST_SYLLABLES = 3
 _DOUBTFUL = 0.4
-SYLLABLES = re.compile("[가-힣]")
 _HEADING_RATIO = 1.15
 _LONGEST_HEADING = 100
 _LIST_ITEM = re.compile(
     r"\d{1,2}[.,)] |[가나다라마바사아자차카타파하][.)] |\(\d{1,2}\)|제 ?\d+ ?조\s*\(|[-*•·◦○●□■▪▶◇◆※①-⑳]|ㅇ "
 )
-_SENTENCE_END = re.compile(r"[가-힣)][.?!][\"'’”]?\s*$")
+_SENTENCE_END = re.compile(rf"[{hangul.RANGE})][.?!][\"'’”]?\s*$")
 
 _POSSIBLE_SENTENCE_END = re.compile(r"(?:[다요음함임됨]|[.?!:])\W{0,3}$")
 
@@ -36,17 +46,17 @@ _POSSIBLE_SENTENCE_END = re.compile(r"(?:[다요음함임됨]|[.?!:])\W{0,3}$")
 # OCR drops words and whole lines, so there the shape of the text says less.
 _PRIOR = -4.0
 _LOG_ODDS = {
-    "wide gap": (8, 5.5),
-    "gap of whole lines": (0, -2.2),
-    "no gap, on a page that uses them": (-1, -1.5),
-    "indent": (4.5, 2.7),
-    "short line before": (6, 3.4),
-    "full stop before": (1.5, 1.6),
-    "final ending before": (1, 1.3),
-    "list item": (4.2, 4.2),
-    "new column": (2.5, 2.5),
-    "both large": (-2.5, 0),
-    "both misread": (0, -3),
+    "wide gap": _ByOrigin(8, 5.5),
+    "gap of whole lines": _ByOrigin(0, -2.2),
+    "no gap, on a page that uses them": _ByOrigin(-1, -1.5),
+    "indent": _ByOrigin(4.5, 2.7),
+    "short line before": _ByOrigin(6, 3.4),
+    "full stop before": _ByOrigin(1.5, 1.6),
+    "final ending before": _ByOrigin(1, 1.3),
+    "list item": _ByOrigin(4.2, 4.2),
+    "new column": _ByOrigin(2.5, 2.5),
+    "both large": _ByOrigin(-2.5, 0),
+    "both misread": _ByOrigin(0, -3),
 }
 
 
@@ -77,14 +87,17 @@ def paragraph_starts(lines: Sequence[Line], *, is_ocr: bool) -> Iterator[int]:
     for first in range(0, len(lines), MOST_LINES):
         some = lines[first : first + MOST_LINES]
         sizes = np.log(_heights(some))
-        noise = max(_spread(np.diff(sizes)) / 2**0.5, _LEAST_NOISE[is_ocr])
+        noise = max(_spread(np.diff(sizes)) / 2**0.5, _LEAST_NOISE.of(is_ocr))
         if is_ocr:
             # A scrap of a line has too few letters to measure, and a misread one the wrong boxes.
             is_scrap = np.array(
-                [len(SYLLABLES.findall(line.text)) < _FEWEST_SYLLABLES or line.doubt > _DOUBTFUL for line in some]
+                [
+                    len(hangul.ONE_SYLLABLE.findall(line.text)) < _FEWEST_SYLLABLES or line.doubt > _DOUBTFUL
+                    for line in some
+                ]
             )
-            sizes = sizes[np.maximum.accumulate(np.arange(len(some)) * ~is_scrap)]
-        log_odds = _PRIOR + np.sum([_LOG_ODDS[name][is_ocr] * sign for name, sign in _signs(some).items()], axis=0)
+            sizes = sizes[latest_where(~is_scrap)]
+        log_odds = _PRIOR + np.sum([_LOG_ODDS[name].of(is_ocr) * sign for name, sign in _signs(some).items()], axis=0)
         starts, _ = best_runs(sizes, -2 * noise**2 * np.append(0, log_odds))
         yield from (first + start for start in starts)
 
@@ -124,7 +137,7 @@ def _signs(lines: Sequence[Line]) -> dict[str, np.ndarray]:
     may_stop = np.array([bool(_POSSIBLE_SENTENCE_END.search(line.text)) for line in lines[:-1]], bool)
     sure_ends = stops & is_below & (short_before > 0.5)
     uses_gaps = wide_gaps[sure_ends].sum() / (sure_ends.sum() + 0.5)
-    is_tight = uses_gaps * (1 - wide_gaps) * is_below * ~is_item[1:]
+    is_tight = np.where(is_below & ~is_item[1:], uses_gaps * (1 - wide_gaps), 0)
     is_large = _ramp(np.minimum(heights[1:], heights[:-1]) / size, 1.1, 1.25)
     signs = {
         "wide gap": wide_gaps,
@@ -139,7 +152,7 @@ def _signs(lines: Sequence[Line]) -> dict[str, np.ndarray]:
         "both large": is_large,
         "both misread": _ramp(np.minimum(doubts[1:], doubts[:-1]), 0.2, _DOUBTFUL),
     }
-    return {name: sign * ~is_beside for name, sign in signs.items()}
+    return {name: np.where(is_beside, 0, sign) for name, sign in signs.items()}
 
 
 def _column_edges(lefts: np.ndarray, rights: np.ndarray, is_new_column: np.ndarray) -> np.ndarray:
