@@ -30,9 +30,10 @@ from whoosh.qparser import AndGroup, OrGroup
 from whoosh_ko import ConceptModel, Concepts, KoreanAnalyzer, KoreanParser
 from whoosh_ko.analysis.chain import KoreanChain
 from whoosh_ko.demo.evaluate.datasets import read_dataset
-from whoosh_ko.demo.evaluate.harness import evaluate, korean_engine, searcher_over, without_syntax
+from whoosh_ko.demo.evaluate.harness import evaluate, korean_engine, without_syntax
 from whoosh_ko.korean.text.tags import NOUN
 from whoosh_ko.readers.document import Document
+from whoosh_ko.store import searcher_over
 from whoosh_ko.store.schema import BODY, body_field
 
 Rows = Iterator[list[str]]

@@ -19,8 +19,9 @@ from whoosh.query import And, Or, Query, Term
 
 from whoosh_ko import KoreanAnalyzer, KoreanParser, KoreanText
 from whoosh_ko.demo.evaluate.datasets import read_dataset
-from whoosh_ko.demo.evaluate.harness import Engine, evaluate, korean_engine, searcher_over, without_syntax
+from whoosh_ko.demo.evaluate.harness import Engine, evaluate, korean_engine, without_syntax
 from whoosh_ko.search.queries import KoreanQuery
+from whoosh_ko.store import searcher_over
 from whoosh_ko.store.schema import BODY
 
 Rows = Iterator[list[str]]

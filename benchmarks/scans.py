@@ -26,13 +26,14 @@ from whoosh.fields import TEXT
 from whoosh.query import And
 
 from whoosh_ko import KoreanParser, KoreanText
-from whoosh_ko.demo.evaluate.harness import Engine, searcher_over
+from whoosh_ko.demo.evaluate.harness import Engine
 from whoosh_ko.readers.document import Document
 from whoosh_ko.readers.ocr import tsv_lines
 from whoosh_ko.readers.registry import read_documents
 from whoosh_ko.readers.scans.ocr_lines import Piece, as_line, rows_of
 from whoosh_ko.readers.scans.paragraphs import paragraph_starts
 from whoosh_ko.readers.source import Source
+from whoosh_ko.store import searcher_over
 from whoosh_ko.store.schema import BODY
 
 PAGES = 40

@@ -24,11 +24,11 @@ from report import print_table
 from whoosh.fields import TEXT
 
 from whoosh_ko import KoreanAnalyzer, KoreanSearch
-from whoosh_ko.demo.evaluate.harness import searcher_over
 from whoosh_ko.demo.page.app import create_app
 from whoosh_ko.korean.loaded_model import bundled_model
 from whoosh_ko.korean.text import hangul, jamo
 from whoosh_ko.readers.document import Document
+from whoosh_ko.store import searcher_over
 from whoosh_ko.store.folder import open_searcher
 from whoosh_ko.store.schema import BODY
 

@@ -4,10 +4,9 @@ import io
 import sys
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import click
@@ -15,21 +14,16 @@ from whoosh.index import IndexError as WhooshIndexError
 from whoosh.index import LockError
 
 import whoosh_ko
-from whoosh_ko import KoreanModel, KoreanSearch, UserDictionary
-from whoosh_ko.learning.learn import check_replaceable
-from whoosh_ko.readers.source import ReadOptions, Source
-from whoosh_ko.readers.spool import Spool
-from whoosh_ko.store.catalogue import Catalogue
-from whoosh_ko.store.changes import read_changes
-from whoosh_ko.store.folder import open_searcher
-from whoosh_ko.store.schema import BODY
-from whoosh_ko.store.settings import Analysis, IndexOptions, reanalysed
-from whoosh_ko.store.sources import SourceChoices
-from whoosh_ko.store.status import read_status
-from whoosh_ko.store.survey import Survey
-from whoosh_ko.store.updating import update
-from whoosh_ko.support.decoding import decode
-from whoosh_ko.support.errors import needs_extra
+from whoosh_ko import KoreanModel, KoreanSearch, Learned, MissingExtraError, UserDictionary
+from whoosh_ko.readers import ReadOptions, decode, read_sources, read_text
+from whoosh_ko.store import (
+    BODY,
+    IndexOptions,
+    make_field,
+    open_searcher,
+    read_status,
+    update_index,
+)
 
 from . import cluster, reports, showcase, terminal
 from .evaluate import datasets, harness
@@ -93,7 +87,7 @@ def serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
 
 
 def _serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
-    with needs_extra("serve", "the search page"):
+    with MissingExtraError.around_imports("serve", "the search page"):
         from .page.server import run_server
     run_server(folder, host, port, names, click.echo)
 
@@ -120,7 +114,7 @@ def index(
     prune: bool,
     jobs: int | None,
     scheduler: str | None,
-    **wishes: Any,
+    **options: Any,
 ) -> None:
     """Build an index from files and folders, or bring it up to date.
 
@@ -129,12 +123,19 @@ def index(
 
     Example: whoosh-ko index my-index notes/ articles.jsonl
     """
-    with cluster.writer_options(jobs, scheduler) as options, terminal.progress() as progress:
-        outcome = update(
-            folder, SourceChoices(paths, reading, follow_links, prune), IndexOptions(**wishes), progress, **options
+    with cluster.writer_options(jobs, scheduler) as writing, terminal.progress() as progress:
+        report = update_index(
+            folder,
+            paths,
+            reading=reading,
+            options=IndexOptions(**options),
+            follow_links=follow_links,
+            prune=prune,
+            progress=progress,
+            **writing,
         )
-    reports.print_update(outcome, folder)
-    if outcome.changes.skipped or outcome.changes.duplicates:
+    reports.print_update(report, folder)
+    if report.skipped or report.duplicates:
         sys.exit(PROBLEMS)
 
 
@@ -221,17 +222,28 @@ def learn(
 
     Example: whoosh-ko learn reviews/ --out my-model
     """
-    check_replaceable(folder)
-    survey = Survey(Catalogue(), SourceChoices(paths, reading, follow_links), without=folder)
-    with TemporaryFile() as file, terminal.progress() as progress:
-        spool = Spool(file)
-        skipped = read_changes({}, survey, spool, cluster.usable_cores(), progress).skipped
-        if not spool.counts:
+    Learned.check_folder(folder)
+    skipped: list[str] = []
+    left_out: list[str] = []
+    with terminal.progress() as progress:
+        documents = read_sources(
+            paths,
+            reading,
+            follow_links=bool(follow_links),
+            without=folder,
+            jobs=cluster.usable_cores(),
+            on_unreadable=skipped.append,
+            on_link=left_out.append,
+            progress=progress,
+        )
+        first = list(islice(documents, 1))
+        if skipped and not first:
             raise whoosh_ko.InputError("; ".join(skipped))
-        learned = whoosh_ko.learn((document.whole_text for _, _, document in spool), model=model, progress=progress)
+        texts = (document.whole_text for document in chain(first, documents))
+        learned = whoosh_ko.learn(texts, model=model, progress=progress)
     is_saved = learned.would_write(folder)
     learned.save(folder)
-    reports.print_left_out(skipped, survey.found)
+    reports.print_problems(skipped, left_out)
     reports.print_learned(learned, folder, is_saved=is_saved)
     if skipped:
         sys.exit(PROBLEMS)
@@ -253,7 +265,7 @@ def evaluate(
     most_queries: int | None,
     worst: int,
     as_json: bool,
-    **wishes: Any,
+    **options: Any,
 ) -> None:
     """Measure ranking on a test collection, beside stock Whoosh.
 
@@ -266,10 +278,7 @@ def evaluate(
     dataset = dataset.with_noisy_spacing() if noisy else dataset
     with terminal.console(stderr=True).status("Indexing and searching"):
         texts = [document.whole_text for document in dataset.documents]
-        analysis, _ = reanalysed(
-            Analysis("", None, None, None), IndexOptions(**wishes), lambda: iter(texts), lambda *_: None
-        )
-        engines = harness.korean_engine(analysis.field()), harness.stock_engine()
+        engines = harness.korean_engine(make_field(texts, IndexOptions(**options))), harness.stock_engine()
         runs = {engine.name: harness.evaluate(engine, dataset) for engine in engines}
     reports.print_evaluation(runs, dataset, worst, as_json=as_json)
 
@@ -283,9 +292,9 @@ def analyze(words: tuple[str, ...], user_dictionary: UserDictionary | None, mode
 
     Example: whoosh-ko analyze 정보검색을공부했다
     """
-    chain = whoosh_ko.KoreanAnalyzer(user_dictionary=user_dictionary, model=model)
-    for last, stage in enumerate(chain, 1):
-        tokens = type(chain)(*chain[:last])(" ".join(words), positions=True, mode="index")
+    analyzer = whoosh_ko.KoreanAnalyzer(user_dictionary=user_dictionary, model=model)
+    for last, stage in enumerate(analyzer, 1):
+        tokens = type(analyzer)(*analyzer[:last])(" ".join(words), positions=True, mode="index")
         stacks = groupby(((token.pos, token.text) for token in tokens), itemgetter(0))
         terms = " ".join("/".join(term for _, term in stack) for _, stack in stacks)
         click.echo(terminal.printable(f"{type(stage).__name__:16} {terms}"))
@@ -299,10 +308,8 @@ def space(path: Path | None, model: KoreanModel | None) -> None:
 
     Example: echo 먹는데이가아파요 | whoosh-ko space
     """
-    if path is None or str(path) == "-":
-        text = decode(sys.stdin.buffer.read(), "standard input")
-    else:
-        text = Source(path).text()
+    is_piped = path is None or str(path) == "-"
+    text = decode(sys.stdin.buffer.read(), "standard input") if is_piped else read_text(str(path))
     spaced = whoosh_ko.space(text, model=model)
     if sys.stdout.isatty():
         spaced = "".join(terminal.printable(line.expandtabs()) + "\n" for line in spaced.splitlines())

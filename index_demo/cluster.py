@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from whoosh_ko import InputError
+from whoosh_ko import InputError, MissingExtraError
 
 _WAIT_SECONDS = 10
 
@@ -19,10 +19,8 @@ def writer_options(jobs: int | None, scheduler: str | None) -> Iterator[dict[str
     if scheduler is None:
         yield {"jobs": jobs or usable_cores()}
         return
-    try:
+    with MissingExtraError.around_imports("dask", "--scheduler"):
         from distributed import Client, KilledWorker
-    except ImportError:
-        raise InputError('--scheduler needs Dask: run `pip install ".[dask]"` in the whoosh-ko folder') from None
     try:
         client = Client(scheduler, timeout=_WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from whoosh_ko import KoreanModel, UserDictionary
-from whoosh_ko.readers.source import ReadOptions
+from whoosh_ko.readers import ReadOptions
 
 PATH = click.Path(path_type=Path)
 USER_DICTIONARY = click.option(

@@ -9,14 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from whoosh_ko import Concepts, InputError
-from whoosh_ko.learning.learn import Learned
-from whoosh_ko.readers.finding import SourceFiles
-from whoosh_ko.resources.korean_model import WORDS_FILE
-from whoosh_ko.searchbox.answers import Answer
-from whoosh_ko.store.hits import Listed, listed
-from whoosh_ko.store.status import SourceStatus, Status
-from whoosh_ko.store.updating import UpdateReport
+from whoosh_ko import Answer, Concepts, InputError, Learned
+from whoosh_ko.store import ListedHit, SourceStatus, Status, UpdateReport, list_hits
 
 from . import terminal
 from .evaluate.datasets import Dataset
@@ -27,7 +21,7 @@ _EXCERPT = 120
 
 
 def print_answer(answer: Answer, *, as_json: bool) -> None:
-    hits = listed(answer.found)
+    hits = list_hits(answer.found)
     if answer.reading == "keyboard":
         click.echo(terminal.printable(f"Searched for {answer.searched_for}, in the other keyboard mode."), err=as_json)
     elif answer.reading == "initials":
@@ -40,17 +34,28 @@ def print_answer(answer: Answer, *, as_json: bool) -> None:
         for hit in hits:
             _print_json({**hit._asdict(), "searched_for": answer.searched_for, "suggestion": answer.suggestion})
         return
-    console, group = terminal.console(), hits[0].group if answer.total and not hits[0].sense else ""
+    console = terminal.console()
+    # The first group needs no heading, unless it is one of several senses or there is no hit.
+    group = group_of(hits[0]) if answer.total and not hits[0].sense else ""
     for rank, hit in enumerate(hits, 1):
-        if hit.group != group:
-            console.print(terminal.printable(group := hit.group), style="bold magenta")
+        if group_of(hit) != group:
+            group = group_of(hit)
+            console.print(terminal.printable(group), style="bold magenta")
         _print_hit(console, rank, hit)
     shown = min(len(hits), answer.total)
-    beyond = f", and {len(hits) - shown} close in meaning" * (len(hits) > shown)
-    console.print((f"{shown} of {answer.total:,} hits" if answer.total else "No hits") + f"{beyond}.")
+    count = f"{shown} of {answer.total:,} hits" if answer.total else "No hits"
+    console.print(f"{count}, and {len(hits) - shown} close in meaning." if len(hits) > shown else f"{count}.")
 
 
-def _print_hit(console: Console, rank: int, hit: Listed) -> None:
+def group_of(hit: ListedHit) -> str:
+    if hit.sense:
+        return f"In the sense of {', '.join(hit.sense)}:"
+    if hit.related:
+        return "Related, with none of the words:"
+    return "With every word:" if hit.all_words else "With some of the words:"
+
+
+def _print_hit(console: Console, rank: int, hit: ListedHit) -> None:
     title = " > ".join(dict.fromkeys(filter(None, [hit.title, hit.heading])))
     path = hit.path if not hit.id.startswith(hit.path) else ""
     facts = [hit.id, path, hit.page and f"page {hit.page}", hit.related and "related", f"score {hit.score:.2f}"]
@@ -61,40 +66,32 @@ def _print_hit(console: Console, rank: int, hit: Listed) -> None:
     console.print(Text("   ") + snippet, soft_wrap=True)
 
 
-def print_update(outcome: UpdateReport, folder: Path) -> None:
-    changes = outcome.changes
-    print_left_out(changes.skipped, outcome.found)
-    vanished = (f"{name}: this source has vanished; its documents stay until --prune" for name in outcome.vanished)
-    for message in [*changes.duplicates, *vanished]:
-        click.echo(terminal.printable(message), err=True)
-    counts = len(changes.added), len(changes.updated), len(changes.removed), changes.unchanged, len(changes.skipped)
+def print_update(report: UpdateReport, folder: Path) -> None:
+    print_problems(report.skipped, [*report.left_out, *report.duplicates])
     lines = [
-        *outcome.notes,
-        f"Indexed {_counted(outcome.indexed, 'document')} in {folder}, which now holds {outcome.total:,}.",
-        "Files: {:,} added, {:,} updated, {:,} removed, {:,} unchanged, {:,} skipped.".format(*counts),
+        *report.notes,
+        f"Indexed {_counted(report.indexed, 'document')} in {folder}, which now holds {report.total:,}.",
+        f"Files: {len(report.added):,} added, {len(report.updated):,} updated, {len(report.removed):,} removed, "
+        f"{report.unchanged:,} unchanged, {len(report.skipped):,} skipped.",
     ]
-    if others := outcome.found.other_kinds:
-        kinds = " ".join(suffix for suffix, _ in others.most_common(6) if suffix)
-        lines.append(f"Passed over {_counted(others.total(), 'file')} of other kinds{kinds and ': '}{kinds}")
+    if report.other_kinds:
+        kinds = " ".join(suffix for suffix, _ in report.other_kinds.most_common(6) if suffix)
+        passed_over = f"Passed over {_counted(report.other_kinds.total(), 'file')} of other kinds"
+        lines.append(f"{passed_over}: {kinds}" if kinds else passed_over)
     for line in lines:
         click.echo(terminal.printable(line))
 
 
-def print_left_out(skipped: list[str], found: SourceFiles) -> None:
-    for message in skipped:
-        click.echo(terminal.printable(f"Skipped {message}"), err=True)
-    for link in found.links_left_out:
-        click.echo(
-            terminal.printable(f"Left out {link}: this link leads out of its source; see --follow-links"), err=True
-        )
+def print_problems(skipped: list[str], others: list[str]) -> None:
+    for message in [*(f"Skipped {message}" for message in skipped), *others]:
+        click.echo(terminal.printable(message), err=True)
 
 
 def print_status(status: Status, folder: Path, *, is_checked: bool) -> None:
-    analysis = status.analysis
     parts = {
-        "a user dictionary": analysis.user_dictionary,
-        "a learned model": analysis.model,
-        "concepts": analysis.concepts,
+        "a user dictionary": status.has_user_dictionary,
+        "a learned model": status.has_learned_model,
+        "concepts": status.has_concepts,
     }
     lines = [f"{folder} holds {_counted(status.documents, 'document')} from {_counted(status.files, 'file')}."]
     if names := [name for name, part in parts.items() if part]:
@@ -106,7 +103,7 @@ def print_status(status: Status, folder: Path, *, is_checked: bool) -> None:
     if status.purge_due:
         due = time.strftime("%Y-%m-%d %H:%M", time.localtime(status.purge_due))
         lines.append(f"Deleted text is still on disk. The first run of `index` after {due} removes it.")
-    if not status.has_checksums or analysis.is_outdated:
+    if status.is_outdated:
         lines.append("An earlier release built it. Run `whoosh-ko index` on it to bring it up to date.")
     if is_checked:
         lines.append(
@@ -126,13 +123,13 @@ def _source_line(source: SourceStatus) -> str:
 
 
 def print_learned(learned: Learned, folder: Path, *, is_saved: bool) -> None:
-    wrote = f"Wrote {folder}. Use it as --model, and edit {folder / WORDS_FILE} as you like."
+    wrote = f"Wrote {folder}. Use it as --model, and edit {folder / 'words.txt'} as you like."
     for line in [*learned.summary(), wrote if is_saved else f"The model in {folder} stays as it was."]:
         click.echo(terminal.printable(line))
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def print_topics(concepts: Concepts, limit: int, *, as_json: bool) -> None:

@@ -13,17 +13,20 @@ from rich.text import Text
 from whoosh.fields import TEXT
 from whoosh.qparser import QueryParser
 
-from whoosh_ko import ConceptModel, KoreanSearch, KoreanText, MissingExtraError
-from whoosh_ko.readers.document import Document
-from whoosh_ko.readers.registry import read_documents
-from whoosh_ko.store.hits import Listed, listed
-from whoosh_ko.store.schema import BODY, as_document, body_field
-from whoosh_ko.store.settings import IndexOptions
-from whoosh_ko.store.sources import SourceChoices
-from whoosh_ko.store.updating import update
+from whoosh_ko import KoreanSearch, KoreanText, MissingExtraError
+from whoosh_ko.readers import Document, read_documents
+from whoosh_ko.store import (
+    BODY,
+    IndexOptions,
+    ListedHit,
+    as_document,
+    list_hits,
+    make_field,
+    searcher_over,
+    update_index,
+)
 
-from . import terminal
-from .evaluate.harness import searcher_over
+from . import reports, terminal
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 # Concepts need several documents on each subject.
@@ -55,23 +58,23 @@ def sample_texts() -> list[str]:
 def run_demo(console: Console) -> None:
     documents = list(read_documents(SAMPLE))
     console.print(f"Indexing {len(documents)} sample documents with stock Whoosh and with whoosh-ko.\n")
-    _compare(console, documents, body_field(), QUERIES)
+    _compare(console, documents, make_field([], IndexOptions()), QUERIES)
     documents += read_documents(MEANINGS)
     try:
-        concepts = ConceptModel.fit(sample_texts())
+        with_concepts = make_field(sample_texts(), IndexOptions(concepts=True))
     except MissingExtraError as error:
         console.print(f"To see synonyms and word senses as well: {error}")
     else:
         console.print(f"\nFitting concepts on {len(documents)} documents.\n")
-        _compare(console, documents, body_field(concepts=concepts), CONCEPT_QUERIES)
+        _compare(console, documents, with_concepts, CONCEPT_QUERIES)
 
 
 @contextmanager
 def sample_index() -> Iterator[Path]:
     """With concepts, if their extra is installed."""
     with TemporaryDirectory(prefix="whoosh-ko-") as folder:
-        wishes = IndexOptions(concepts=find_spec("sklearn") is not None)
-        update(Path(folder), SourceChoices([SAMPLE, MEANINGS]), wishes, lambda *_: None)
+        options = IndexOptions(concepts=find_spec("sklearn") is not None)
+        update_index(folder, [SAMPLE, MEANINGS], options=options)
         yield Path(folder)
 
 
@@ -81,7 +84,7 @@ def _compare(console: Console, documents: list[Document], field: KoreanText, que
         for query, point in queries.items():
             stock_hits = stock.search(QueryParser(BODY, stock.schema).parse(query), limit=None)
             answer = box.search(query, len(documents))
-            our_hits = listed(answer.found[: answer.total + _RELATED_SHOWN])
+            our_hits = list_hits(answer.found[: answer.total + _RELATED_SHOWN])
             table = Table(title=f"{query}: {point}", title_justify="left", title_style="bold", expand=True)
             table.add_column(f"stock Whoosh: {len(stock_hits)}", ratio=1)
             table.add_column(f"whoosh-ko: {len(our_hits)}", ratio=3, overflow="fold")
@@ -90,9 +93,9 @@ def _compare(console: Console, documents: list[Document], field: KoreanText, que
             console.print(table)
 
 
-def _lines(hits: list[Listed], *, brackets: bool) -> Iterator[Text]:
-    for group, members in groupby(hits, lambda hit: hit.group):
-        if group != hits[0].group or hits[0].sense:
+def _lines(hits: list[ListedHit], *, brackets: bool) -> Iterator[Text]:
+    for group, members in groupby(hits, reports.group_of):
+        if group != reports.group_of(hits[0]) or hits[0].sense:
             yield Text(group, "bold magenta")
         for hit in members:
             yield Text.assemble(

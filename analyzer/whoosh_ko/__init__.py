@@ -3,27 +3,33 @@
 from .analysis.components import CompoundFilter, KoreanAnalyzer, KoreanTokenizer, ParticleFilter, SpacingFilter
 from .analysis.concept_filter import ConceptFilter
 from .analysis.concept_model import ConceptModel
+from .concepts.senses import Sense
+from .concepts.storage import Topic
 from .indexing.bulk_writer import BulkWriter
 from .indexing.field import KoreanText
 from .indexing.packed_positions import PackedPositions as PackedPositions  # Indexes name it.
 from .indexing.rebuild import rebuild
-from .learning.learn import learn
+from .learning.learn import Learned, learn
+from .learning.mining import NewWord
 from .resources.korean_model import KoreanModel, space
 from .resources.user_dictionary import UserDictionary
 from .search.highlighting import KoreanHighlighter
 from .search.parser import KoreanParser
 from .search.related import Concepts
-from .searchbox.answers import KoreanSearch
+from .searchbox.answers import Answer, Explanation, Found, KoreanSearch
 from .searchbox.keyboard import switch_keyboard
 from .support.errors import DamagedIndexError, InputError, MissingExtraError, ModelMismatchError
 
 __all__ = [
+    "Answer",
     "BulkWriter",
     "CompoundFilter",
     "ConceptFilter",
     "ConceptModel",
     "Concepts",
     "DamagedIndexError",
+    "Explanation",
+    "Found",
     "InputError",
     "KoreanAnalyzer",
     "KoreanHighlighter",
@@ -32,10 +38,14 @@ __all__ = [
     "KoreanSearch",
     "KoreanText",
     "KoreanTokenizer",
+    "Learned",
     "MissingExtraError",
     "ModelMismatchError",
+    "NewWord",
     "ParticleFilter",
+    "Sense",
     "SpacingFilter",
+    "Topic",
     "UserDictionary",
     "learn",
     "rebuild",

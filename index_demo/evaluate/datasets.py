@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whoosh_ko import InputError
-from whoosh_ko.readers.document import Document
-from whoosh_ko.readers.registry import read_documents
-from whoosh_ko.readers.source import Source
+from whoosh_ko.readers import Document, read_documents, read_text
 
 _GAP = re.compile("(?<=[가-힣])( ?)(?=[가-힣])")
 _DROP_CHANCE, _ADD_CHANCE = 0.5, 0.15
@@ -66,7 +64,7 @@ def _read_records(path: Path) -> list[Document]:
 
 def _read_grades(path: Path) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = defaultdict(dict)
-    for number, line in enumerate(Source(path).text().splitlines(), 1):
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         fields = [field.strip().strip('"') for field in re.split("\t" if "\t" in line else r"[\s,;]+", line.strip())]
         if len(fields) in (3, 4) and _GRADE.fullmatch(fields[-1]):
             # TREC's own form has an unused second column.

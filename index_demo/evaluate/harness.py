@@ -2,21 +2,16 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from statistics import fmean
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from whoosh import index
 from whoosh.fields import TEXT, FieldType, Schema
 from whoosh.qparser import OrGroup, QueryParser
 from whoosh.query import Query
-from whoosh.searching import Searcher
 
-from whoosh_ko import BulkWriter, KoreanParser, KoreanText
-from whoosh_ko.readers.document import Document
-from whoosh_ko.store.schema import BODY, as_fields, make_schema
+from whoosh_ko import KoreanParser, KoreanText
+from whoosh_ko.store import BODY, searcher_over
 
 from .datasets import Dataset
 from .metrics import CUT_OFF, Metrics, measure
@@ -57,17 +52,6 @@ def stock_engine() -> Engine:
 def without_syntax(question: str) -> str:
     """A test collection's queries are plain text. Operators become lower case, and symbols plain punctuation."""
     return _QUERY_SYNTAX.sub(lambda match: match[0].lower() if match[0].isalpha() else "·", question)
-
-
-@contextmanager
-def searcher_over(documents: list[Document], field: FieldType, limitmb: int = 256) -> Iterator[Searcher]:
-    with TemporaryDirectory() as folder:
-        target = index.create_in(folder, make_schema(field))
-        with BulkWriter(target, limitmb=limitmb) as writer:
-            for number, document in enumerate(documents):
-                writer.add_document(**as_fields(document, number=number))
-        with target.searcher() as searcher:
-            yield searcher
 
 
 def evaluate(engine: Engine, dataset: Dataset) -> Run:

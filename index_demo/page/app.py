@@ -8,12 +8,12 @@ from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from whoosh_ko import InputError
-from whoosh_ko.searchbox.answers import LONGEST_QUERY
 
 from . import views
 from .hosts import LOOPBACK_NAMES, host_name
 from .live_index import LiveIndex, Unavailable
 
+LONGEST_QUERY = 1000
 MOST_HITS_A_PAGE = 50
 LAST_PAGE = 200
 _HEADERS = {

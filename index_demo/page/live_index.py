@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from whoosh_ko import DamagedIndexError, InputError, KoreanSearch, ModelMismatchError
-from whoosh_ko.store.folder import latest_commit, open_searcher
-from whoosh_ko.store.schema import BODY
+from whoosh_ko.store import BODY, latest_commit, open_searcher
 
 
 class Unavailable(Exception):

@@ -46,6 +46,7 @@ class ModelFilter(Filter):
 
     @property
     def is_outdated(self) -> bool:
+        """Whether the filter was made under another model than the installed one."""
         return self.fingerprint != bundled_fingerprint()
 
     def __eq__(self, other: object) -> bool:

@@ -15,7 +15,7 @@ from ..concepts.storage import FittedConcepts, Topic
 from ..resources.korean_model import KoreanModel, ModelSource
 from ..resources.user_dictionary import UserDictionary, UserDictionarySource
 from ..support.atomic_write import write_whole
-from ..support.errors import InputError, needs_extra
+from ..support.errors import InputError, MissingExtraError
 from ..support.packed import Packed
 from ..support.public import public
 from .chain import KoreanChain
@@ -50,14 +50,18 @@ class ConceptModel(Packed[_Content]):
         user_dictionary: UserDictionarySource | None = None,
         model: ModelSource | None = None,
     ) -> "ConceptModel":
-        """`dimensions` is LSA's. pLSA has one for each of its `topics`, whose default follows the corpus's size."""
+        """Fits a model on texts, which needs the extra `concepts`.
+
+        `dimensions` is LSA's. pLSA has one for each of its `topics`, whose default follows the corpus's size. Give the
+        `user_dictionary` and `model` of the field that the concepts are for.
+        """
         if isinstance(texts, str):
             raise TypeError("ConceptModel.fit takes a list of texts, not one text")
         if method not in ("lsa", "plsa") or weighting not in ("contexts", "counts"):
             raise ValueError('`method` is "lsa" or "plsa", and `weighting` is "contexts" or "counts"')
         if dimensions < 1 or not (topics is None or 1 <= topics <= 10_000):
             raise ValueError("`dimensions` must be positive, and `topics` between 1 and 10,000")
-        with needs_extra("concepts", "fitting concepts"):
+        with MissingExtraError.around_imports("concepts", "fitting concepts"):
             from ..concepts.fitting import fit
         options: dict[str, Any] = {
             "user_dictionary": UserDictionary.of(user_dictionary),
@@ -72,6 +76,7 @@ class ConceptModel(Packed[_Content]):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "ConceptModel":
+        """Reads a file that `save` wrote. A damaged one raises `InputError`."""
         model = cls.from_bytes(Path(path).read_bytes())
         try:
             _ = model.space
@@ -80,28 +85,32 @@ class ConceptModel(Packed[_Content]):
         return model
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model to one file, whole or not at all."""
         write_whole(Path(path), self.to_bytes())
 
     @property
     def space(self) -> ConceptSpace:
+        """Internal: the terms' vectors."""
         return self.content.fitted.space
 
     @property
     def method(self) -> Literal["lsa", "plsa"]:
+        """The method that it was fitted with."""
         return "plsa" if self.log_likelihoods else "lsa"
 
     @property
     def topics(self) -> list[Topic]:
-        """The largest first."""
+        """The topics, the largest first."""
         return sorted(self.content.fitted.topics, reverse=True)
 
     @property
     def singular_values(self) -> list[float]:
+        """LSA's singular values, the largest first. A pLSA model has none."""
         return list(self.content.fitted.singular_values)
 
     @property
     def log_likelihoods(self) -> list[float]:
-        """pLSA's, before each round of EM."""
+        """pLSA's log likelihood before each round of EM. An LSA model has none."""
         return list(self.content.fitted.log_likelihoods)
 
     def vector(self, text: Text) -> np.ndarray:
@@ -119,7 +128,7 @@ class ConceptModel(Packed[_Content]):
         return find_senses(self.space, word, np.array(totals)) if totals else []
 
     def without_terms(self, terms: Container[str], *, model: KoreanModel | None = None) -> "ConceptModel":
-        """A model that has no trace of these terms' spelling. `model` replaces its copy of the learned model."""
+        """Internal: a copy with no trace of these terms' spelling. `model` replaces its copy of the learned model."""
         fitted, options = storage.load(self.to_bytes())
         topics = [topic.without_words(terms) for topic in fitted.topics]
         if model and "model" in options:

@@ -25,7 +25,9 @@ _WORDS_A_SENSE = 5
 
 
 class Sense(NamedTuple):
-    words: list[str]  # typical of it
+    """One sense of a word: the words that are typical of it, and the texts or documents that use it."""
+
+    words: list[str]
     members: list[int]
 
 

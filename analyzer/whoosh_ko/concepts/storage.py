@@ -14,10 +14,13 @@ _OPTION = "option_"
 
 
 class Topic(NamedTuple):
-    share: float  # of the corpus
-    words: list[tuple[str, float]]  # with pLSA's probabilities, or LSA's closeness to the topic
+    """A topic's share of the corpus, and its words with pLSA's probabilities or LSA's closeness to the topic."""
+
+    share: float
+    words: list[tuple[str, float]]
 
     def without_words(self, words: Container[str]) -> "Topic":
+        """Internal: a copy without these words."""
         return Topic(self.share, [(word, weight) for word, weight in self.words if word not in words])
 
 

@@ -49,6 +49,7 @@ class BulkWriter(SegmentCommitter):
         self._group: list[bytes] = []
 
     def add_document(self, **fields: Any) -> None:
+        """Takes what Whoosh's writer takes. The values must be picklable, and a bad one may raise in a later call."""
         self.check_document(fields)
         with self._cancelling_on_failure():
             self._group.append(pickle.dumps(fields))
@@ -61,6 +62,7 @@ class BulkWriter(SegmentCommitter):
         self._open_groups += 1
 
     def end_group(self) -> None:
+        """Ends what `start_group` began. `with writer.group():` calls both."""
         if not self._open_groups:
             raise IndexingError("end_group has no start_group before it")
         self._open_groups -= 1
@@ -84,9 +86,11 @@ class BulkWriter(SegmentCommitter):
         self.add_document(**fields)
 
     def doc_count(self) -> int:
+        """How many documents have been added through this writer."""
         return self._count
 
     def commit(self, mergetype: Any = None, optimize: bool | None = None, merge: bool | None = None) -> None:
+        """Commits all changes at once, and syncs them to disk. The options are Whoosh's."""
         self.check_open()
         self.flush()
         with self._cancelling_on_failure():
@@ -94,6 +98,7 @@ class BulkWriter(SegmentCommitter):
             self.commit_segments(mergetype, optimize, merge)
 
     def cancel(self) -> None:
+        """Drops all changes and releases the index's lock. It does nothing once the writer is closed."""
         if not self.is_closed:
             try:
                 self._resources.close()

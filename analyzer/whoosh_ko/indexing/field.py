@@ -66,9 +66,11 @@ class KoreanText(TEXT):
 
     @property
     def concepts(self) -> ConceptModel | None:
+        """The model of the analyzer's `ConceptFilter`, if it has one."""
         return KoreanChain(self.analyzer).concepts
 
     def to_column_value(self, value: Any) -> Any:
+        """Internal: with concepts, the column holds each document's vector."""
         chain = KoreanChain(self.analyzer)
         if not chain.concepts:
             return super().to_column_value(value)
@@ -76,14 +78,16 @@ class KoreanText(TEXT):
         return place_of(chain.concepts.space, terms if isinstance(terms, list | tuple) else ()).column_value
 
     def from_column_value(self, value: Any) -> Any:
-        # Whoosh offers the column in place of a value that is not stored, but a vector is no text.
+        """Internal: Whoosh offers the column in place of a value that is not stored, but a vector is no text."""
         return None if self.concepts else super().from_column_value(value)
 
     def from_bytes(self, term: bytes) -> str:
+        """Internal: hides grams from `key_terms`."""
         # No index has the empty term, so it never becomes a key term.
         return "" if isinstance(term, _Unreadable) else super().from_bytes(term)
 
     def index(self, value: Any, **options: Any) -> Iterator[IndexedTerm]:
+        """Internal: the analyzer's terms and the grams."""
         if not isinstance(value, str):
             yield from super().index(value, **options)
             return

@@ -30,15 +30,18 @@ class SegmentCommitter(SegmentWriter):
         self._old_reader: IndexReader | None = None
 
     def check_open(self) -> None:
+        """Raises Whoosh's error if the writer is closed."""
         self._check_state()
 
     def check_document(self, fields: dict[str, Any]) -> None:
+        """Raises Whoosh's error if the writer is closed or a field is unknown."""
         self._check_state()
         self._check_fields(self.schema, [name for name in fields if not name.startswith("_")])
         # This also bars changes to the schema from now on.
         self._added = True
 
     def adopt(self, segment: Segment, content: BinaryIO) -> None:
+        """Copies a finished segment into the index's folder, for the commit to name."""
         self.adopted.append(segment)
         with self.storage.create_file(file_name(segment)) as file:
             shutil.copyfileobj(content, file)
@@ -91,6 +94,7 @@ class SegmentCommitter(SegmentWriter):
         return FileIndex._reader(self.storage, self.schema, [*self.segments, *self.adopted], self.generation)
 
     def commit_segments(self, mergetype: Any, optimize: bool | None, merge: bool | None) -> None:
+        """Merges as Whoosh would, and writes the table of contents."""
         self._close_old_reader()
         # From here on it says whether merging has put documents in Whoosh's own new segment.
         self._added = self.docnum > 0

@@ -21,7 +21,7 @@ _SHARE_OF_SPACES = 0.3  # among the gaps between two syllables
 _SURE_SCORE = 5.0
 
 
-def space(text: str, spacer: Spacer) -> str:
+def corrected_spacing(text: str, spacer: Spacer) -> str:
     lines = text.splitlines(keepends=True)
     return "".join(line if line.isascii() else "".join(_respaced(line, spacer)) for line in lines)
 
@@ -63,7 +63,7 @@ def join_lines(paragraphs: Sequence[Sequence[str]], *, respace: bool) -> list[st
     least_score = -_SURE_SCORE if keeps_words else 0
     joints = (" " if score > least_score else "" for score in scores)
     texts = [lines[0].strip() + "".join(next(joints) + line.strip() for line in lines[1:]) for lines in paragraphs]
-    return [space(text, bundled_model().spacer) for text in texts] if respace else texts
+    return [corrected_spacing(text, bundled_model().spacer) for text in texts] if respace else texts
 
 
 def _space_score(before: str, after: str) -> float:

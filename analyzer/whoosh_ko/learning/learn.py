@@ -47,19 +47,27 @@ _EXAMPLE_LINES = 300
 
 @dataclass
 class Learned:
+    """What `learn` found.
+
+    `words` and `compounds` are the new entries, the best attested first. `examples` are pieces of held-back text as the
+    base model and this one space them. `notes` say where and why the base model's behaviour was kept.
+    """
+
     words: list[NewWord]
     compounds: list[NewWord]
     spacing: LearnedSpacing
-    examples: list[tuple[str, str]]  # held-back words, spaced by the base model and by this one
-    notes: list[str]  # where and why the base model's behaviour was kept
+    examples: list[tuple[str, str]]
+    notes: list[str]
     base: LoadedModel
 
     @property
     def is_empty(self) -> bool:
+        """Whether nothing was learned."""
         return not (self.words or self.compounds or len(self.spacing.rows))
 
     @cached_property
     def model(self) -> KoreanModel:
+        """The result, to pass as `model=`."""
         return KoreanModel.from_parts(self._packed_spacing(), UserDictionary(self._lines()))
 
     def summary(self) -> list[str]:
@@ -83,7 +91,7 @@ class Learned:
         An earlier result is replaced whole or not at all. If nothing was learned, it stays.
         """
         path = Path(folder)
-        check_replaceable(path)
+        self.check_folder(path)
         if not self.would_write(path):
             return
         path.mkdir(parents=True, exist_ok=True)
@@ -94,6 +102,19 @@ class Learned:
             write_whole(path / SPACING_FILE, self._packed_spacing())
         finally:
             _settle(path)
+
+    @staticmethod
+    def check_folder(folder: str | os.PathLike[str]) -> None:
+        """Raises the `InputError` that `save` would, so that it can be known before learning."""
+        folder = Path(folder)
+        if not folder.exists() or (folder.is_dir() and set(folder.iterdir()) <= set(_unfinished_files(folder))):
+            return
+        if not (folder / SPACING_FILE).is_file():
+            raise InputError(f"{folder}: exists and is not a learned model; name a new or empty folder")
+        fingerprint = _words_fingerprint(folder)
+        words = words_file(folder, fingerprint)
+        if words.exists() and _digest(words.read_bytes()) != fingerprint:
+            raise InputError(f"{words}: has been edited, and would be lost; name another folder, or move the file away")
 
     def would_write(self, folder: str | os.PathLike[str]) -> bool:
         """False if nothing was learned and the folder has an earlier result, which `save` then leaves alone."""
@@ -108,17 +129,6 @@ class Learned:
         yield from (f"{entry.word}  # {entry.uses}" for entry in self.words)
         yield from ("", "# Compounds and their parts, the commonest first")
         yield from (f"{entry.word} {' '.join(entry.parts)}  # {entry.uses}" for entry in self.compounds)
-
-
-def check_replaceable(folder: Path) -> None:
-    if not folder.exists() or (folder.is_dir() and set(folder.iterdir()) <= set(_unfinished_files(folder))):
-        return
-    if not (folder / SPACING_FILE).is_file():
-        raise InputError(f"{folder}: exists and is not a learned model; name a new or empty folder")
-    fingerprint = _words_fingerprint(folder)
-    words = words_file(folder, fingerprint)
-    if words.exists() and _digest(words.read_bytes()) != fingerprint:
-        raise InputError(f"{words}: has been edited, and would be lost; name another folder, or move the file away")
 
 
 def _settle(folder: Path) -> None:
@@ -213,7 +223,9 @@ def _examples(passages: list[str], base: LoadedModel, learned: LoadedModel) -> l
     """The commonest changes."""
     changes: Counter[tuple[str, str]] = Counter()
     for line in islice(_new_lines(passages, set(), MOST_CHARACTERS), _EXAMPLE_LINES):
-        before, after = (respace.space("".join(line.split()), model.spacer).split() for model in (base, learned))
+        before, after = (
+            respace.corrected_spacing("".join(line.split()), model.spacer).split() for model in (base, learned)
+        )
         differences = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
         for kind, old_start, old_end, new_start, new_end in differences:
             old, new = " ".join(before[old_start:old_end]), " ".join(after[new_start:new_end])

@@ -22,11 +22,14 @@ _MOST_ENTRIES = 15_000  # of each kind
 
 
 class NewWord(NamedTuple):
+    """A learned noun or compound, with how often the text has it."""
+
     parts: tuple[str, ...]
     uses: int
 
     @property
     def word(self) -> str:
+        """Its parts, joined."""
         return "".join(self.parts)
 
 

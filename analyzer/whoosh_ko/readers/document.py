@@ -15,22 +15,30 @@ class Paragraph(NamedTuple):
 
 
 class Document(NamedTuple):
+    """A whole file, a row or a record.
+
+    `headings` are spans of `text`. `pages` has the offset at which each page starts, with its number.
+    """
+
     id: str
     title: str
     text: str
     path: str = ""
-    headings: tuple[tuple[int, int], ...] = ()  # spans of the text
-    pages: tuple[tuple[int, int], ...] = ()  # where each page starts in the text, and its number
+    headings: tuple[tuple[int, int], ...] = ()
+    pages: tuple[tuple[int, int], ...] = ()
 
     @property
     def whole_text(self) -> str:
+        """The title and then the text."""
         return self.title + PARAGRAPH_BREAK + self.text
 
     def page_at(self, place: int) -> int | None:
+        """The number of the page that this offset of the text is on, if the file has pages."""
         begun = bisect_right(self.pages, place, key=itemgetter(0))
         return self.pages[begun - 1][1] if begun else None
 
     def heading_at(self, place: int) -> str | None:
+        """The last heading at or before this offset of the text."""
         begun = bisect_right(self.headings, place, key=itemgetter(0))
         return self.text[slice(*self.headings[begun - 1])] if begun else None
 

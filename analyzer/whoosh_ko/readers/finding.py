@@ -122,6 +122,10 @@ class FileFinder:
             self.found.other_kinds[suffix] += 1
 
 
+def link_message(link: str) -> str:
+    return f"{link}: this link leads out of its source; see --follow-links"
+
+
 def nearest_root(path: str, roots: Collection[str]) -> str | None:
     """The innermost of the roots that is the path or holds it."""
     while roots and path not in roots:

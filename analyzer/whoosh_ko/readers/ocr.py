@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from html.parser import HTMLParser
 
 from .document import Document
+from .markup import LenientParser
 from .scans.ocr_lines import Word, as_line, rows_of
 from .scans.paragraphs import paged_document
 from .source import Source
@@ -58,7 +58,7 @@ def _document(source: Source, lines: Lines) -> Document:
     return paged_document({page: list(map(as_line, rows_of(pieces))) for page, pieces in pages.items()}, is_ocr=True)
 
 
-class _Hocr(HTMLParser):
+class _Hocr(LenientParser):
     def __init__(self) -> None:
         super().__init__()
         self.lines: Lines = defaultdict(list)

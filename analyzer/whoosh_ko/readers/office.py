@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from ..support.errors import needs_extra
+from ..support.errors import MissingExtraError
 from .document import Document, Paragraph, from_paragraphs
 from .source import Source
 
@@ -17,7 +17,7 @@ _NO_TEXT = "has no text, perhaps only images; read it with OCR"
 
 
 def read_docx(source: Source) -> Iterator[Document]:
-    with needs_extra("documents", f"{source.path}: reading it"):
+    with MissingExtraError.around_imports("documents", f"{source.path}: reading it"):
         import docx
         from docx.oxml.parser import parse_xml
     source.check_archive()
@@ -44,7 +44,7 @@ def _paragraph(element: Any, heading_styles: set[str]) -> Paragraph:
 
 
 def read_hancom(source: Source) -> Iterator[Document]:
-    with needs_extra("documents", f"{source.path}: reading it"):
+    with MissingExtraError.around_imports("documents", f"{source.path}: reading it"):
         from hwpx import HwpxDocument
     if source.starts_with(b"HWP Document File V"):
         raise source.error("HWP 3 or older; save it again in a later format")

@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 
 from ..korean.text.hangul import ONE_SYLLABLE
-from ..support.errors import needs_extra
+from ..support.errors import MissingExtraError
 from .document import Document
 from .scans.paragraphs import Line, paged_document
 from .source import Source
@@ -17,7 +17,7 @@ _LINES = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
 
 
 def read_pdf(source: Source) -> Iterator[Document]:
-    with needs_extra("documents", f"{source.path}: reading it"):
+    with MissingExtraError.around_imports("documents", f"{source.path}: reading it"):
         import pypdfium2
     try:
         with source.path.open("rb") as file, closing(pypdfium2.PdfDocument(file)) as pdf:

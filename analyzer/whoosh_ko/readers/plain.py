@@ -12,7 +12,7 @@ from .source import Source
 _TITLE_KEY = re.compile(r"^title: *(.*)", re.M)
 
 
-def read_text(source: Source) -> Iterator[Document]:
+def read_plain_text(source: Source) -> Iterator[Document]:
     yield Document("", "", "".join(source.lines()))
 
 

@@ -27,7 +27,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    ".txt": Format(plain.read_text),
+    ".txt": Format(plain.read_plain_text),
     ".md": Format(plain.read_markdown),
     ".markdown": Format(plain.read_markdown),
     ".html": Format(web.read_html),

@@ -16,6 +16,8 @@ _OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 
 
 class ReadOptions(NamedTuple):
+    """The encoding of text files, and the columns or JSON keys to use. What is not given is detected."""
+
     encoding: str | None = None
     id_column: str | None = None
     title_column: str | None = None
@@ -23,17 +25,17 @@ class ReadOptions(NamedTuple):
 
     @property
     def names_columns(self) -> bool:
-        """Whether any column is chosen."""
+        """Internal: whether any column is chosen."""
         return bool(self.id_column or self.title_column or self.text_columns)
 
     def as_arguments(self) -> list[str]:
-        """As they are given to `whoosh-ko index`."""
+        """The options as they are given to `whoosh-ko index`."""
         named = {"encoding": self.encoding, "id-column": self.id_column, "title-column": self.title_column}
         pairs = [*named.items(), *(("text-column", name) for name in self.text_columns)]
         return [f"--{option} {value}" for option, value in pairs if value]
 
     def over(self, earlier: "ReadOptions") -> "ReadOptions":
-        """These options where they are given, and otherwise the earlier ones. An empty name cancels one."""
+        """Internal: these options where they are given, and otherwise the earlier ones. An empty name cancels one."""
 
         def chosen(new: str | None, old: str | None) -> str | None:
             return old if new is None else new or None

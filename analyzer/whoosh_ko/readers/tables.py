@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain, islice
 
-from ..support.errors import needs_extra
+from ..support.errors import MissingExtraError
 from .columns import Columns, MissingColumn
 from .document import Document
 from .ocr import read_tesseract_tsv
@@ -59,7 +59,7 @@ def _has_sound_quotes(source: Source) -> bool:
 
 
 def read_workbook(source: Source) -> Iterator[Document]:
-    with needs_extra("documents", f"{source.path}: reading it"):
+    with MissingExtraError.around_imports("documents", f"{source.path}: reading it"):
         import openpyxl
     source.check_archive()
     missing = []

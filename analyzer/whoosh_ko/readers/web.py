@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from html.parser import HTMLParser
 
 from .document import Document, Paragraph, from_paragraphs
+from .markup import LenientParser
 from .ocr import hocr_document
 from .source import Source
 
@@ -31,7 +31,7 @@ def read_html(source: Source) -> Iterator[Document]:
     yield from_paragraphs(page.paragraphs, page.title)
 
 
-class _Page(HTMLParser):
+class _Page(LenientParser):
     def __init__(self) -> None:
         super().__init__()
         self.title = ""

@@ -24,10 +24,14 @@ _KIND, _FORMAT = "Korean model", 1
 
 @public
 class KoreanModel(Packed[LoadedModel]):
-    """It keeps a copy of what was learned. A whole model is too large for that, and must stay in its folder."""
+    """A model that `learn` wrote, or a whole model that was trained elsewhere. Pass it as `model=`.
+
+    It keeps a copy of what was learned. A whole model is too large for that, and must stay in its folder.
+    """
 
     @staticmethod
     def load(folder: str | os.PathLike[str]) -> "KoreanModel":
+        """Reads a model's folder. Anything else raises `InputError`."""
         path = Path(folder).resolve()
         names = SPACING_FILE, WORDS_FILE, "fingerprint.txt"
         files = [file for name in names if (file := path / name).is_file()]
@@ -38,25 +42,29 @@ class KoreanModel(Packed[LoadedModel]):
 
     @staticmethod
     def of(source: "ModelSource | None") -> "KoreanModel | None":
+        """Internal: loads a folder, and passes a model or None through."""
         return source if source is None or isinstance(source, KoreanModel) else KoreanModel.load(source)
 
     @classmethod
     def from_parts(cls, spacing: bytes, words: UserDictionary) -> "KoreanModel":
+        """Internal: makes a model of a spacing file's content and its words."""
         parts = {"spacing": spacing, "words": words.to_bytes()}
         arrays = {name: np.frombuffer(data, np.uint8) for name, data in parts.items()}
         return cls.from_bytes(write_archive(_KIND, _FORMAT, {}, arrays))
 
     @property
     def has_learned(self) -> bool:
+        """Whether it differs from its base in spacing or words."""
         model = self.content
         return model.network is not model.base.network or model.learned_words is not None
 
     @property
     def words(self) -> UserDictionary:
-        """The learned words and compounds."""
+        """Internal: the learned words and compounds."""
         return self._parts()[1]
 
     def without_words(self, words: Container[str]) -> "KoreanModel":
+        """Internal: a copy without these learned words."""
         spacing, own = self._parts()
         return KoreanModel.from_parts(spacing, own.without_words(words))
 
@@ -86,7 +94,7 @@ def space(text: str, *, model: ModelSource | None = None) -> str:
     >>> space("먹는데이가아파요")
     '먹는데 이가 아파요'
     """
-    return respace.space(text, model_in(KoreanModel.of(model)).spacer)
+    return respace.corrected_spacing(text, model_in(KoreanModel.of(model)).spacer)
 
 
 def pack_spacing(base: LoadedModel, rows: np.ndarray, weights: np.ndarray, words_fingerprint: str = "") -> bytes:

@@ -38,13 +38,16 @@ class UserDictionary(Packed[UserWords]):
 
     @staticmethod
     def of(source: "UserDictionarySource | None") -> "UserDictionary | None":
+        """Internal: reads a file or lines, and passes a dictionary or None through."""
         return source if source is None or isinstance(source, UserDictionary) else UserDictionary(source)
 
     def entries(self) -> dict[str, DictionaryEntry]:
+        """Internal: each entry by its word, normalised and without spaces."""
         entries = json.loads(zlib.decompress(self.to_bytes()))
         return {word: DictionaryEntry(*map(tuple, fields)) for word, fields in entries.items()}
 
     def without_words(self, words: Container[str]) -> "UserDictionary":
+        """Internal: a copy without these words' entries."""
         smaller = UserDictionary([])
         smaller._keep_entries({word: entry for word, entry in self.entries().items() if word not in words})
         return smaller

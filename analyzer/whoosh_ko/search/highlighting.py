@@ -45,7 +45,7 @@ class KoreanHighlighter(Highlighter):
         minscore: float = 1,
         **_options: object,
     ) -> str:
-        """The forks of Whoosh pass further options, which do not apply."""
+        """The best fragments of a hit's field, or of `text`, formatted. Options of Whoosh's forks are ignored."""
         text = hitobj[fieldname] if text is None else text
         is_long = len(text) > _LONGEST_ANALYSED
         parts = fragments(text, (self._likely_matches if is_long else self.matches)(hitobj, fieldname, text))

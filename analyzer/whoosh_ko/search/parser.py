@@ -27,9 +27,9 @@ class _TooDeep(Exception):
 
 
 class KoreanParser(QueryParser):
-    """Parses queries for one field or several. Use `group=OrGroup` for questions.
+    """Parses queries for one field or a list of them. Every word must match, unless `group=OrGroup` is given.
 
-    No text makes `parse` raise. Past its limits it returns a query that matches nothing, with the cause in `error`.
+    `fieldboosts` multiplies the scores of each named field. The other options are those of Whoosh's `QueryParser`.
     """
 
     def __init__(
@@ -53,6 +53,7 @@ class KoreanParser(QueryParser):
             self.add_plugin(korean.MultifieldPlugin(self.fieldnames, self.fieldboosts))
 
     def default_set(self) -> list[plugins.Plugin]:
+        """Internal: Whoosh's plugins, with ours in the place of three of them."""
         ours = {
             plugins.FieldsPlugin: korean.FieldsPlugin,
             plugins.PhrasePlugin: korean.PhrasePlugin,
@@ -61,6 +62,10 @@ class KoreanParser(QueryParser):
         return [ours[type(plugin)]() if type(plugin) in ours else plugin for plugin in super().default_set()]
 
     def parse(self, text: str, normalize: bool = True, debug: bool = False) -> Query:
+        """Parses any text, and does not raise on broken syntax, which it reads as words.
+
+        Past a limit it returns a query that matches nothing, with the cause in its `error` attribute.
+        """
         if len(text) > LONGEST_QUERY:
             return error_query(f"the query is longer than {LONGEST_QUERY:,} characters")
         text = text.encode(errors="replace").decode()  # Half a surrogate pair cannot be a term.
@@ -76,7 +81,7 @@ class KoreanParser(QueryParser):
         return NullQuery if query is None else KoreanQuery(query)
 
     def build(self, node: syntax.SyntaxNode, depth: int = 0) -> Query | None:
-        """Builds groups from their children, without Whoosh's `normalize`, which turns `*:* NOT a` into `*:*`."""
+        """Internal: builds groups without Whoosh's `normalize`, which turns `*:* NOT a` into `*:*`."""
         if depth > DEEPEST_NESTING:
             raise _TooDeep
         if isinstance(node, syntax.MarkerNode | syntax.Operator):
@@ -94,6 +99,7 @@ class KoreanParser(QueryParser):
         return group.query(self)
 
     def run_query(self, node: korean.RunNode) -> Query | None:
+        """Internal: the query for some neighbouring words."""
         builders, others = self._builders(node.fieldname)
         needs_all = node.is_bound or not issubclass(self.group.qclass, queries.Or)
         ways = [builder.words(node.text, node.startchar, needs_all=needs_all) for builder in builders]
@@ -110,6 +116,7 @@ class KoreanParser(QueryParser):
         return _group(queries.Or, ways + [self._stock(word, field) for field in others])
 
     def phrase_query(self, node: korean.PhraseNode) -> Query | None:
+        """Internal: the query for a phrase."""
         builders, others = self._builders(node.fieldname)
         ways = [builder.phrase(node.text, node.textstartchar, node.slop) for builder in builders]
         for field in others:

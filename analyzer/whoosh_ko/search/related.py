@@ -89,7 +89,7 @@ class Concepts:
         return self.searcher.search(near - loosened.any_word, limit=limit, **options)
 
     def near_query(self, query: Query) -> Query:
-        """`near` for the words that a parsed query asks for."""
+        """Internal: `near` for the words that a parsed query asks for."""
         totals = [words.meaning[self.fieldname] for words in positive_words(query) if self.fieldname in words.meaning]
         return self._near(unit(np.sum(totals, axis=0))) if totals else KoreanQuery(NullQuery)
 

@@ -36,24 +36,39 @@ MOST_PATTERN_TERMS = 20_000  # of several patterns together, or a tenth of the n
 
 
 class Found(NamedTuple):
+    """One document of an answer.
+
+    `hit` is Whoosh's. `match` says whether it has all of the query's words, some, or only a related meaning.
+    Where a lone word's hits are grouped by sense, `sense` has the typical words of this hit's sense.
+    """
+
     hit: Hit
-    match: Match  # how many of the query's words it has
-    sense: tuple[str, ...] = ()  # the typical words of the sense in which it uses a lone query word
+    match: Match
+    sense: tuple[str, ...] = ()
 
 
 class Answer(NamedTuple):
+    """A page of results.
+
+    `total` counts the documents that have every word or, if none has, any word. `reading` says how the query was read,
+    and `searched_for` is the query or, in the other keyboard mode, what its keys give there. `suggestion` is what may
+    have been meant, if nothing had every word as it was typed.
+    """
+
     found: list[Found]
-    total: int  # of the documents that have every word or, if none has, any word
+    total: int
     has_more: bool
     reading: Reading
-    searched_for: str  # the query, or what its keys give in the other keyboard mode
+    searched_for: str
     suggestion: str | None
 
 
 class Explanation(NamedTuple):
+    """How a query was read: its words as respaced, its terms, and the compounds and stems among them."""
+
     spaced: list[str]
     words: list[str]
-    compounds: list[str]  # and stems
+    compounds: list[str]
 
 
 class _Way(NamedTuple):
@@ -143,7 +158,7 @@ class KoreanSearch:
         self._words.prepare()
 
     def for_searcher(self, searcher: Searcher) -> "KoreanSearch":
-        """A box for another thread, on another searcher of the same commit. The two share the index's words."""
+        """Makes a box for another thread, on another searcher of the same commit. The two share the index's words."""
         twin = KoreanSearch(searcher, self.fieldname)
         twin._words = self._words.for_searcher(searcher)
         return twin

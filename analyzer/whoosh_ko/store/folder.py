@@ -5,10 +5,11 @@ the one step that changes the index.
 """
 
 import json
+import os
 import secrets
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,11 +33,13 @@ _TRIES = 5
 _OWNER_ONLY = 0o700
 
 
-def open_searcher(folder: Path) -> Searcher:
-    """A commit may remove the files between their listing and their opening, so this tries several times."""
+def open_searcher(folder: str | os.PathLike[str]) -> Searcher:
+    """A Whoosh searcher on an index folder. Its text is in the field `BODY`, and it checks all that it reads."""
+    folder = Path(folder)
     _check_format(folder)
     if not contents_files(folder):
         raise damaged(folder, "no table of contents") if _was_committed(folder) else _no_index(folder)
+    # A commit may remove the files between their listing and their opening.
     for _ in range(_TRIES):
         before = latest_commit(folder)
         try:
@@ -54,10 +57,10 @@ def open_searcher(folder: Path) -> Searcher:
     raise InputError(f"{folder}: this index keeps changing; try again")
 
 
-def latest_commit(folder: Path) -> tuple[tuple[str, int], ...]:
-    """Changes with each commit, and when another index takes the folder's place."""
+def latest_commit(folder: str | os.PathLike[str]) -> Hashable:
+    """A value that changes with each commit, and when another index takes the folder's place."""
     with suppress(FileNotFoundError):
-        return tuple((path.name, path.stat().st_mtime_ns) for path in contents_files(folder))
+        return tuple((path.name, path.stat().st_mtime_ns) for path in contents_files(Path(folder)))
     return ()
 
 

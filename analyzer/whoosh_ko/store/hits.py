@@ -9,7 +9,13 @@ from .passages import Span, best_passage, opening
 from .schema import as_document
 
 
-class Listed(NamedTuple):
+class ListedHit(NamedTuple):
+    """A hit with its best paragraph.
+
+    `start` is the paragraph's offset in the text, and `highlights` are spans of `snippet`. `key` names the document
+    even if its id is shared.
+    """
+
     id: str
     key: str
     score: float
@@ -17,33 +23,26 @@ class Listed(NamedTuple):
     path: str
     page: int | None
     heading: str | None
-    start: int  # of the paragraph, in the text
+    start: int
     paragraph: str
     snippet: str
-    highlights: list[Span]  # in the snippet
+    highlights: list[Span]
     all_words: bool
     related: bool
     sense: tuple[str, ...]
 
-    @property
-    def group(self) -> str:
-        if self.sense:
-            return f"In the sense of {', '.join(self.sense)}:"
-        if self.related:
-            return "Related, with none of the words:"
-        return "With every word:" if self.all_words else "With some of the words:"
 
-
-def listed(found: Iterable[Found]) -> list[Listed]:
+def list_hits(found: Iterable[Found]) -> list[ListedHit]:
+    """Describes the documents that a `KoreanSearch` on an index folder has found."""
     highlighter = KoreanHighlighter()
     return [_listed(one, highlighter) for one in found]
 
 
-def _listed(found: Found, highlighter: KoreanHighlighter) -> Listed:
+def _listed(found: Found, highlighter: KoreanHighlighter) -> ListedHit:
     hit, is_related = found.hit, found.match == "related"
     document = as_document(hit)
     passage = opening(document.text) if is_related else best_passage(hit, document.text, highlighter)
-    return Listed(
+    return ListedHit(
         id=document.id,
         key=hit["key"],
         score=hit.score,

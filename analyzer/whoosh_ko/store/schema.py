@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from whoosh.fields import ID, STORED, FieldType, Schema
 from whoosh.searching import Searcher
@@ -21,6 +21,14 @@ from ..resources.user_dictionary import UserDictionary
 BODY = "body"
 # A heading stands in the body this many more times, which is how BM25F weights a field.
 _HEADING_COPIES = 2
+
+
+class _Layout(NamedTuple):
+    title_length: int
+    text_length: int
+    path: str
+    headings: tuple[tuple[int, int], ...]
+    pages: tuple[tuple[int, int], ...]
 
 
 def body_field(
@@ -47,16 +55,19 @@ def as_fields(document: Document, path: str = "", number: int = 0) -> dict[str, 
     unseen = [document.text[start:end] for start, end in document.headings] * _HEADING_COPIES
     if path and number == 0 and (name := file_title(document.path)) != document.title:
         unseen.append(name)
-    layout = len(document.title), len(document.text), document.path, document.headings, document.pages
+    # A plain tuple, so that the index names no class of ours for it.
+    layout = tuple(_Layout(len(document.title), len(document.text), document.path, document.headings, document.pages))
     file = file_term(path)
     body = PARAGRAPH_BREAK.join([document.title, document.text, *unseen])
     return {"id": document.id, "key": f"{file}-{number}", "file": file, "layout": layout, BODY: body}
 
 
 def as_document(stored: Mapping[str, Any]) -> Document:
-    title_length, text_length, *rest = stored["layout"]
-    start = title_length + len(PARAGRAPH_BREAK)
-    return Document(stored["id"], stored[BODY][:title_length], stored[BODY][start : start + text_length], *rest)
+    """The document of a hit, or of a searcher's stored fields, in an index folder."""
+    layout, body = _Layout(*stored["layout"]), stored[BODY]
+    start = layout.title_length + len(PARAGRAPH_BREAK)
+    title, text = body[: layout.title_length], body[start : start + layout.text_length]
+    return Document(stored["id"], title, text, layout.path, layout.headings, layout.pages)
 
 
 def find_document(searcher: Searcher, key: str) -> int | None:

@@ -1,6 +1,6 @@
 """Decides how an index analyses its text: as before, or with what this run asks for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -9,9 +9,9 @@ from ..analysis.concept_model import ConceptModel
 from ..indexing.field import KoreanText
 from ..korean.loaded_model import bundled_fingerprint
 from ..learning.learn import learn
-from ..resources.korean_model import KoreanModel
-from ..resources.user_dictionary import UserDictionary
-from ..support.progress import Progress
+from ..resources.korean_model import KoreanModel, ModelSource
+from ..resources.user_dictionary import UserDictionary, UserDictionarySource
+from ..support.progress import Progress, ignore_progress
 from .schema import body_field
 
 # Concepts are fitted on an even sample of a larger corpus.
@@ -20,8 +20,10 @@ Texts = Callable[[], Iterator[str]]
 
 
 class IndexOptions(NamedTuple):
-    user_dictionary: UserDictionary | None = None
-    model: KoreanModel | None = None
+    """How an index folder analyses its text. Each field is the option of `whoosh-ko index` that has its name."""
+
+    user_dictionary: UserDictionarySource | None = None
+    model: ModelSource | None = None
     learn: bool = False
     concept_method: Literal["lsa", "plsa"] | None = None
     concepts: bool = False
@@ -53,8 +55,8 @@ class Analysis(NamedTuple):
 
 def reanalysed(old: Analysis, options: IndexOptions, texts: Texts, progress: Progress) -> tuple[Analysis, list[str]]:
     """The analysis to use, and what was done for it. What is fitted once stays until a rebuild."""
-    dictionary = options.user_dictionary or old.user_dictionary
-    new = Analysis(bundled_fingerprint(), dictionary, options.model or old.model, old.concepts)
+    dictionary = UserDictionary.of(options.user_dictionary) or old.user_dictionary
+    new = Analysis(bundled_fingerprint(), dictionary, KoreanModel.of(options.model) or old.model, old.concepts)
     notes = []
     if options.learn and (options.rebuild or not (old.model and old.model.has_learned)):
         learned = learn(texts(), model=new.model, progress=progress)
@@ -72,3 +74,9 @@ def reanalysed(old: Analysis, options: IndexOptions, texts: Texts, progress: Pro
         new = new._replace(concepts=concepts)
         notes.append(f"Fitted {len(concepts.topics)} concepts on {len(concepts.space.terms):,} words.")
     return new, notes
+
+
+def make_field(texts: Sequence[str], options: IndexOptions) -> KoreanText:
+    """The field that a new index folder of these texts would have, with its model learned and its concepts fitted."""
+    analysis, _ = reanalysed(Analysis("", None, None, None), options, lambda: iter(texts), ignore_progress)
+    return analysis.field()

@@ -18,6 +18,8 @@ from .settings import Analysis
 
 
 class SourceStatus(NamedTuple):
+    """A source under the name that it was given, with its counts and its remembered options."""
+
     name: str
     files: int
     documents: int
@@ -27,18 +29,28 @@ class SourceStatus(NamedTuple):
 
 
 class Status(NamedTuple):
+    """What an index folder holds.
+
+    `unread` has a message for each file that could not be read. `is_outdated` means that an earlier release built it.
+    `purge_due` is the time, as `time.time()` gives it, after which an update removes deleted text from the disk.
+    """
+
     documents: int
     files: int
     sources: list[SourceStatus]
     files_without_source: int
-    unread: list[str]  # for each file, a message with its path and the cause
-    analysis: Analysis
+    unread: list[str]
+    has_user_dictionary: bool
+    has_learned_model: bool
+    has_concepts: bool
+    is_outdated: bool
     has_checksums: bool
-    purge_due: float | None  # when the text of deleted documents must leave the disk
+    purge_due: float | None
 
 
-def read_status(folder: Path, *, check: bool = False) -> Status:
-    """Raises `DamagedIndexError` for damage. Only with `check` does it read every file to find some."""
+def read_status(folder: str | os.PathLike[str], *, check: bool = False) -> Status:
+    """Describes an index folder. With `check` it verifies every checksum too. Damage raises `DamagedIndexError`."""
+    folder = Path(folder)
     while True:
         before = folders.latest_commit(folder)
         try:
@@ -65,13 +77,17 @@ def _read_status(folder: Path, check: bool) -> Status:
         if parts:
             raise damaged(folder, ", ".join(parts))
     roots = {record.root for record in catalogue.sources.values()}
+    analysis = Analysis.of(schema[BODY])
     return Status(
         documents=catalogue.documents,
         files=len(catalogue.files),
         sources=_sources(catalogue),
         files_without_source=sum(nearest_root(path, roots) is None for path in catalogue.files),
         unread=[entry.problem for entry in catalogue.files.values() if entry.problem],
-        analysis=Analysis.of(schema[BODY]),
+        has_user_dictionary=analysis.user_dictionary is not None,
+        has_learned_model=analysis.model is not None,
+        has_concepts=analysis.concepts is not None,
+        is_outdated=analysis.is_outdated or not storage.is_sealed,
         has_checksums=storage.is_sealed,
         purge_due=catalogue.purge_due,
     )

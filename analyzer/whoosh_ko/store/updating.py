@@ -1,6 +1,9 @@
 """One run of `index`: reads the changes, repairs, refits or rebuilds what it must, and commits once."""
 
+import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
@@ -11,10 +14,13 @@ from typing import Any, NamedTuple
 from whoosh.reading import SegmentReader
 
 from ..indexing.bulk_writer import BulkWriter
-from ..readers.finding import SourceFiles
+from ..readers.finding import link_message
+from ..readers.reading import source_paths
+from ..readers.source import ReadOptions
 from ..readers.spool import Spool
+from ..resources.korean_model import KoreanModel
 from ..support.errors import InputError
-from ..support.progress import Progress
+from ..support.progress import Progress, ignore_progress
 from . import folder as folders
 from . import forgetting, repairing
 from .catalogue import Catalogue
@@ -30,30 +36,61 @@ Stored = dict[str, Any]
 
 
 class UpdateReport(NamedTuple):
-    found: SourceFiles
-    changes: Changes
-    vanished: list[str]  # sources that the run did not name
+    """What `update_index` did.
+
+    `added`, `updated` and `removed` are paths, and `unchanged` counts files. `indexed` counts the documents that
+    were read, and `total` those that the index now has. `other_kinds` counts the files that no reader takes, by
+    extension. The other fields are messages: `skipped` and `duplicates` need the user's attention, `left_out` names
+    links and vanished sources, and `notes` say what else was done.
+    """
+
+    added: list[str]
+    updated: list[str]
+    removed: list[str]
+    unchanged: int
     indexed: int
     total: int
+    other_kinds: Counter[str]
+    skipped: list[str]
+    duplicates: list[str]
+    left_out: list[str]
     notes: list[str]
 
 
-def update(
-    folder: Path, choices: SourceChoices, options: IndexOptions, progress: Progress, **writer_options: Any
+def update_index(
+    folder: str | os.PathLike[str],
+    sources: Iterable[str | os.PathLike[str]] = (),
+    *,
+    reading: ReadOptions | None = None,
+    options: IndexOptions | None = None,
+    follow_links: bool | None = None,
+    prune: bool = False,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = ignore_progress,
 ) -> UpdateReport:
+    """Builds an index folder from files and folders, or brings it up to date, as `whoosh-ko index` does.
+
+    Without `sources`, it updates those that the index knows. `reading`, `options` and `follow_links` are remembered.
+    `jobs` and `executor` are `BulkWriter`'s. `progress` gets a step's name, how much of it is done, and of how much.
+    It commits once. If it raises, the index stays as it was.
+    """
+    folder = Path(folder)
+    choices = SourceChoices(source_paths(sources), reading or ReadOptions(), follow_links, prune)
     for path in choices.paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
+    options = options or IndexOptions()
     notes: list[str] = []
     with folders.claimed(folder, may_create=bool(choices.paths)) as storage, ExitStack() as resources:
         ix = repairing.open_for_update(storage, notes, may_lose_text=options.rebuild)
-        writer = BulkWriter(ix, temp_dir=folder / folders.SCRATCH, **writer_options)
+        writer = BulkWriter(ix, temp_dir=folder / folders.SCRATCH, jobs=jobs, executor=executor)
         resources.callback(writer.cancel)
         spool = Spool(resources.enter_context(TemporaryFile(dir=folder / folders.SCRATCH)))
-        jobs = 1 if "executor" in writer_options else writer_options.get("jobs") or 1
-        outcome = _Run(storage, writer, spool, progress, notes).update(choices, options, jobs)
+        # An executor's jobs are on other machines, and files are read on this one.
+        report = _Run(storage, writer, spool, progress, notes).update(choices, options, 1 if executor else jobs or 1)
         folders.mark_format(folder)
-    return outcome
+    return report
 
 
 class _Run:
@@ -93,9 +130,22 @@ class _Run:
             self._progress("Writing", 0, None)
             folders.attach_catalogue(self._folder, self._writer.schema, catalogue)
             self._writer.commit()
-        indexed = sum(self._spool.counts.values())
+        vanished = survey.sources.vanished_unread()
         return UpdateReport(
-            survey.found, changes, survey.sources.vanished_unread(), indexed, catalogue.documents, self._notes
+            added=changes.added,
+            updated=changes.updated,
+            removed=changes.removed,
+            unchanged=changes.unchanged,
+            indexed=sum(self._spool.counts.values()),
+            total=catalogue.documents,
+            other_kinds=survey.found.other_kinds,
+            skipped=changes.skipped,
+            duplicates=changes.duplicates,
+            left_out=[
+                *map(link_message, survey.found.links_left_out),
+                *(f"{name}: this source has vanished; its documents stay until --prune" for name in vanished),
+            ],
+            notes=self._notes,
         )
 
     def _report_repair(self, changes: Changes) -> None:
@@ -126,7 +176,7 @@ class _Run:
             new, notes = reanalysed(old, options, texts, self._progress)
             self._notes += notes
             if options.model or new.model != old.model:
-                catalogue.is_model_given = new.model == options.model
+                catalogue.is_model_given = new.model == KoreanModel.of(options.model)
             learned_words = (
                 forgetting.learned_words_in_use(old, writer) if drops and not catalogue.is_model_given else set()
             )

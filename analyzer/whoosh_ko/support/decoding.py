@@ -4,6 +4,10 @@ from .errors import InputError
 
 
 def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
+    """Takes UTF-8, UTF-16 with a byte order mark or CP949, unless `encoding` is given.
+
+    Anything else raises `InputError`, whose message starts with `origin`.
+    """
     from bs4 import UnicodeDammit  # Slow to import, and a search never needs it.
 
     if not data:

@@ -20,14 +20,15 @@ class DamagedIndexError(InputError):
 class MissingExtraError(ImportError):
     """A feature needs packages that the plain install leaves out. The message has the command."""
 
-
-@contextmanager
-def needs_extra(extra: str, feature: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        command = f'pip install ".[{extra}]"'
-        raise MissingExtraError(f"{feature} needs {error.name}: run `{command}` in the whoosh-ko folder") from None
+    @staticmethod
+    @contextmanager
+    def around_imports(extra: str, feature: str) -> Iterator[None]:
+        """Raises this error for an import that fails in its block, naming the feature and the extra to install."""
+        try:
+            yield
+        except ModuleNotFoundError as error:
+            command = f'pip install ".[{extra}]"'
+            raise MissingExtraError(f"{feature} needs {error.name}: run `{command}` in the whoosh-ko folder") from None
 
 
 @public

@@ -16,15 +16,18 @@ class Packed(Generic[_Content]):
 
     @classmethod
     def from_bytes(cls: type[_Self], data: bytes) -> _Self:
+        """Takes what `to_bytes` gave."""
         packed = cls.__new__(cls)
         packed._keep(data)
         return packed
 
     def to_bytes(self) -> bytes:
+        """All of its data."""
         return base64.b64decode(self._packed)
 
     @cached_property
     def content(self) -> _Content:
+        """The decoded data, which equal objects share."""
         return _content_of(self)
 
     def _keep(self, data: bytes) -> None:
