@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whoosh_ko import InputError
+from whoosh_ko.readers import read_sources
 from whoosh_ko.readers.registry import FORMATS, read_documents
 from whoosh_ko.readers.source import Source
 
@@ -242,3 +243,21 @@ def test_any_text_gives_documents_or_names_the_file(tmp_path_factory, name, cont
         assert name in str(error)
     else:
         assert all(0 <= start < end <= len(one.text) for one in documents for start, end in one.headings)
+
+
+def test_the_library_reads_whole_folders(tmp_path):
+    (tmp_path / "a.txt").write_text("우산", "utf-8")
+    (tmp_path / "b.jsonl").write_text('{"text": "장화"}\n{broken', "utf-8")
+    with pytest.raises(InputError, match=r"b\.jsonl, line 2"):
+        list(read_sources([tmp_path]))
+    skipped = []
+    assert [document.text for document in read_sources([tmp_path], on_unreadable=skipped.append)] == ["우산"]
+    assert len(skipped) == 1
+    with pytest.raises(TypeError, match="a list"):
+        list(read_sources(str(tmp_path)))
+    with pytest.raises(InputError, match="only these files"):
+        list(read_documents(tmp_path / "a.exe"))
+
+
+def test_a_broken_marked_section_is_a_comment(tmp_path):
+    assert read(tmp_path, "a.html", "<p>우산<![ 깨진 글]><![nothing]> 장화")[0][2] == "우산 장화"

@@ -1,9 +1,11 @@
 """Array scoring gives what Whoosh's own matchers give without pruning."""
 
 import random
+import re
+from functools import cache
 
 import pytest
-from helpers import WORDS
+from helpers import WORDS, tokens
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from whoosh import index, scoring
@@ -12,7 +14,7 @@ from whoosh.qparser import AndGroup, OrGroup
 from whoosh.query import NumericRange, Or, Term
 from whoosh.writing import BufferedWriter
 
-from whoosh_ko import BulkWriter, KoreanParser, KoreanText
+from whoosh_ko import BulkWriter, KoreanParser, KoreanText, KoreanTokenizer, SpacingFilter
 
 VOCABULARY = [word for word in WORDS if word.isalpha()][::25]
 words = st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=3).map(" ".join)
@@ -25,7 +27,9 @@ groups = st.sampled_from([AndGroup, OrGroup])
 def target(tmp_path_factory):
     """Three segments from both writers, with deletions."""
     chance = random.Random(0)
-    schema = Schema(id=ID(stored=True), title=KoreanText(), body=KoreanText(), rank=NUMERIC(sortable=True))
+    schema = Schema(
+        id=ID(stored=True), title=KoreanText(stored=True), body=KoreanText(stored=True), rank=NUMERIC(sortable=True)
+    )
     target = index.create_in(tmp_path_factory.mktemp("index"), schema)
     for part, make_writer in enumerate([BulkWriter, index.FileIndex.writer, BulkWriter]):
         with make_writer(target) as writer:
@@ -49,6 +53,30 @@ def scores(results):
     return {hit.docnum: hit.score for hit in results}
 
 
+def holders_as_written(searcher, field, syllables):
+    """From the stored text alone: the syllables in any spacing, from the start of a word to the end of one."""
+    spelled = re.compile(" ?".join(syllables))
+    for number in searcher.reader().all_doc_ids():
+        text = searcher.stored_fields(number)[field]
+        if spelled.search(text):
+            starts, ends, alone = edges_of_words(text)
+            spans = (use.span() for start in starts if (use := spelled.match(text, start)))
+            if any(end in ends if len(syllables) > 1 else (start, end) in alone for start, end in spans):
+                yield number
+
+
+@cache
+def edges_of_words(text):
+    """Where words start and end: as written, as respaced, and as the analyzer's terms."""
+    respacing = KoreanTokenizer() | SpacingFilter()
+    spaced = {word.span() for word in re.finditer("[가-힣]+", text)} | {token[2:] for token in tokens(text, respacing)}
+    terms = {token[2:] for token in tokens(text)}
+    apart_starts, apart_ends = {start for start, _ in spaced}, {end for _, end in spaced}
+    alone = {(start, start + 1) for start in apart_starts if start + 1 in apart_ends}
+    alone |= {(start, end) for term, _, start, end in tokens(text) if term == text[start:end] == text[start]}
+    return apart_starts | {start for start, _ in terms}, apart_ends | {end for _, end in terms}, alone
+
+
 def whooshs_scores(searcher, query):
     """Term by term, with Whoosh's matchers and scorer."""
     kind = type(query).__name__
@@ -61,6 +89,8 @@ def whooshs_scores(searcher, query):
         parts = [whooshs_scores(searcher, part) for part in query]
         documents = (set.intersection if kind == "And" else set.union)(*map(set, parts))
         return {document: query.boost * sum(part.get(document, 0) for part in parts) for document in documents}
+    if kind == "Syllables":
+        return dict.fromkeys(holders_as_written(searcher, query.fieldname, query.syllables), 0.0)
     if kind == "Not":
         return dict.fromkeys(set(searcher.reader().all_doc_ids()) - set(whooshs_scores(searcher, query.query)), 1.0)
     return scores(searcher.search(query, limit=None))
@@ -68,6 +98,7 @@ def whooshs_scores(searcher, query):
 
 @settings(max_examples=25)
 @given(queries, groups)
+@pytest.mark.slow
 def test_hits_and_scores_equal_whooshs(searcher, text, group):
     query = KoreanParser(["body", "title"], searcher.schema, group=group).parse(text)
     assert scores(searcher.search(query, limit=None)) == pytest.approx(whooshs_scores(searcher, query))

@@ -1,8 +1,9 @@
+import re
 import unicodedata
 
 import pytest
 from helpers import SENTENCES, hits, index_of, texts, write_records
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from whoosh.writing import BufferedWriter
 
@@ -170,7 +171,16 @@ def test_no_text_breaks_a_search_box(sample_box, text):
     except InputError:
         return
     assert len(answer.found) <= 3 and answer.suggestion != text
-    assert len(sample_box.complete(text, 3)) <= 3 and isinstance(switch_keyboard(text), str)
+    assert len(sample_box.complete(text, 3)) <= 3
+    assert re.findall(r"[\d*\"]", switch_keyboard(text)) == re.findall(r"[\d*\"]", text)
+
+
+@given(st.lists(syllables, min_size=1, max_size=3).map(" ".join))
+def test_switching_the_keyboard_twice_gives_the_text_back(text):
+    keys = jamo.typed_in_latin(text)
+    # More shifted keys than others would be taken for Caps Lock.
+    assume(all(2 * sum(map(str.isupper, word)) <= len(word) for word in keys.split()))
+    assert switch_keyboard(keys) == text and switch_keyboard(text) == keys.lower()
 
 
 def test_the_command_line_says_what_it_searched_for(run):
