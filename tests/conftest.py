@@ -10,7 +10,18 @@ from whoosh_ko.korean import loaded_model as model
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=3000)
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out the slow tests, and try fewer random examples.")
+
+
+def pytest_configure(config):
+    is_quick = config.getoption("--quick")
+    settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick" if is_quick else "seeded"))
+    if is_quick:
+        config.option.markexpr = "not slow"
 
 
 @pytest.fixture(scope="session", autouse=True)

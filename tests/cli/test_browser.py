@@ -15,7 +15,10 @@ from whoosh_ko.demo.showcase import MEANINGS, SAMPLE
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()"]
 MARKUP = "<img src=x onerror=\"document.title='run'\">"
-pytestmark = pytest.mark.skipif(not CHROMIUM and "CI" not in os.environ, reason="needs Chromium on PATH")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CHROMIUM and "CI" not in os.environ, reason="needs Chromium on PATH"),
+]
 
 
 @pytest.fixture(scope="module")

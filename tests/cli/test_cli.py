@@ -134,6 +134,7 @@ def test_space_reads_a_file_or_standard_input(run):
     assert run("space", stdin="먹는데이가아파요").stdout == "먹는데 이가 아파요"
 
 
+@pytest.mark.slow
 def test_the_demo_finds_something_for_every_query(run):
     shown = run("demo").stdout
     assert shown.count("whoosh-ko: ") == len(QUERIES) + len(CONCEPT_QUERIES)

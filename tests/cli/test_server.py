@@ -11,6 +11,8 @@ from whoosh_ko import KoreanSearch
 from whoosh_ko.demo.page.app import create_app
 from whoosh_ko.demo.showcase import MEANINGS, SAMPLE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def app(run):

@@ -97,6 +97,7 @@ def contents(target, *, statistics=True):
 
 @settings(max_examples=60)
 @given(st.lists(documents, max_size=8))
+@pytest.mark.slow
 def test_the_index_equals_the_stock_writers(rows):
     assert contents(filled(BulkWriter, rows, EVERY_KIND)) == contents(filled(index.FileIndex.writer, rows, EVERY_KIND))
 
@@ -123,6 +124,7 @@ def test_long_lists_and_scores_equal_the_stock_writers(many_rows):
             assert ours.search(query).top_n == theirs.search(query).top_n != []
 
 
+@pytest.mark.slow
 def test_a_low_memory_limit_makes_more_segments_of_the_same_postings():
     rows = rows_of(1200)
     target = filled(lambda target: BulkWriter(target, limitmb=0.5), rows)
@@ -266,6 +268,7 @@ def test_a_group_stays_in_one_segment(tmp_path, options):
 
 
 @pytest.mark.parametrize("options", [{"jobs": 2}, {"limitmb": 0.1}])
+@pytest.mark.slow
 def test_a_rebuild_divides_no_group(tmp_path, options):
     target = index.create_in(tmp_path, small_schema())
     with BulkWriter(target) as writer:
@@ -278,6 +281,7 @@ def test_a_rebuild_divides_no_group(tmp_path, options):
 
 @settings(max_examples=40)
 @given(st.lists(documents, max_size=6), st.booleans())
+@pytest.mark.slow
 def test_a_rebuild_keeps_all_that_was_indexed(rows, deletes_first):
     target = filled(index.FileIndex.writer, [{"id": "first", "body": "첫 글"}, *rows], EVERY_KIND)
     if deletes_first:

@@ -10,6 +10,7 @@ from whoosh import fields, index
 
 from whoosh_ko import BulkWriter, KoreanText
 
+pytestmark = pytest.mark.slow
 ROWS = [{"id": str(number), "body": text} for number, text in enumerate(SENTENCES * 50)]
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("script", sorted(Path(__file__).parents[2].glob("examples/*.py")), ids=lambda path: path.name)
 def test_an_example_prints_what_it_says(script, tmp_path):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
 NOTES = [
     ("수업 안내", "정보 검색을 공부했다 <b>", 2024),
     ("도서관", "정보검색 교육에서 책을 받았다", 2025),

@@ -21,6 +21,7 @@ from whoosh_ko.korean import loaded_model as model
 from whoosh_ko.resources.korean_model import _loaded
 from whoosh_ko.support.packed import _content_of
 
+pytestmark = pytest.mark.slow
 RELEASES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 # Where the index folders have their sources.
 WORKSHOP = Path("/tmp/whoosh-ko-released")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from helpers import SENTENCES, assert_fails, hits, titles, write_records
 
+pytestmark = pytest.mark.slow
 QUERIES = ["암호", "학교 OR 보험", "등산", "징계"]
 PARTS = ["*.seg", "*.toc", "whoosh-ko.files-*", "whoosh-ko.contents-*"]
 

@@ -9,6 +9,7 @@ from whoosh import index
 
 from whoosh_ko import ConceptFilter, ConceptModel, Concepts, KoreanAnalyzer, KoreanText
 
+pytestmark = pytest.mark.slow
 USES = ["{}를 새로 샀다.", "{}가 고장 났다.", "{}의 가격이 올랐다.", "어제 {}에서 받았다.", "{}로 바꾸었다."]
 SECRETS = ["나가자고", "zebrafish"]
 

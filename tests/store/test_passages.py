@@ -15,6 +15,7 @@ from whoosh_ko.demo.cli import main
 from whoosh_ko.demo.page.app import create_app
 from whoosh_ko.store import passages
 
+pytestmark = pytest.mark.slow
 NEEDLES = {
     "뿌슝빠": "뿌 슝 빠를 보았다.",
     "zebra": "A ZEBRA came.",

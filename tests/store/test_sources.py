@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from helpers import assert_fails, hits, posix_only, titles
 
+pytestmark = pytest.mark.slow
 STAFF = "id,소개,메모\n1,등산을 좋아합니다,징계\n"
 
 

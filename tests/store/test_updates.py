@@ -142,6 +142,7 @@ def start_run():
 @posix_only
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.mark.parametrize(("kind", "times"), [(signal.SIGKILL, 50), (signal.SIGINT, 15)])
+@pytest.mark.slow
 def test_a_signal_at_any_moment_leaves_the_old_index_or_the_new(run, kind, times):
     write_version(0)
     run("index", "ix", "docs")
@@ -167,6 +168,7 @@ def test_a_signal_at_any_moment_leaves_the_old_index_or_the_new(run, kind, times
 
 @posix_only
 @pytest.mark.parametrize("room", [10, 2_000, 9_000, 30_000])
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_index(run, room):
     import resource
 
@@ -184,6 +186,7 @@ def test_a_full_disk_leaves_the_old_index(run, room):
     assert run("index", "ix", "docs").exit_code == 0 and version_in_index(run) == 1
 
 
+@pytest.mark.slow
 def test_searches_work_during_runs(run):
     write_version(0)
     run("index", "ix", "docs")
