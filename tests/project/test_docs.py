@@ -1,10 +1,12 @@
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pytest
 from helpers import terms
 
+import whoosh_ko
 from whoosh_ko.demo.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -17,7 +19,9 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     source = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text("utf-8"), re.S))
-    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0))
+    # The examples of docstrings import nothing.
+    names = dict(vars(whoosh_ko)) if page.name == "api.md" else {}
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, names, page.name, str(page), 0))
     assert results.attempted and not results.failed
 
 
@@ -39,9 +43,26 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
         headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M) if anchor else []
-        assert path.exists() and anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+        assert path.exists() and anchor in [
+            "",
+            *(heading.lower().replace(" ", "-").replace(".", "") for heading in headings),
+        ]
 
 
 def test_ci_runs_the_readmes_test_command():
     [command] = re.findall(r"pip install (.*pytest)$", (ROOT / "README.md").read_text("utf-8"), re.M)
     assert command in (ROOT / ".ci/run").read_text("utf-8")
+
+
+def test_the_api_reference_is_up_to_date():
+    tool = runpy.run_path(str(ROOT / "tools/api_reference.py"))
+    assert tool["reference"]() == tool["PAGE"].read_text("utf-8"), "run python tools/api_reference.py"
+
+
+def test_the_readme_has_no_relative_link_on_pypi():
+    """PyPI shows the README away from the repository."""
+    for_pypi = runpy.run_path(str(ROOT / "tools/pypi_readme.py"))["for_pypi"]
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert not re.search(r"\]\((?!https:)", for_pypi(readme, None) + for_pypi(readme, "https://example.org/r"))
+    assert "](https://example.org/r/raw/main/docs/page.png)" in for_pypi(readme, "https://example.org/r")
+    assert "The analyzer (`docs/analyzer.md`)" in for_pypi(readme, None)
