@@ -3,3 +3,4 @@
 from pathlib import Path
 
 BUNDLED_MODEL = Path(__file__).parent / "model"
+BUNDLED_LISTS = Path(__file__).parent / "lists"
