@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import product
 
 from ..text.hangul import final_of, is_syllable, parts_of
+from .bundled_lists import bundled_list
 
 _Y_VOWELS = "ㅑㅕㅖㅛㅠㅣ"
 _WHOLE_WORD = 3
@@ -21,13 +22,25 @@ class HanjaReadings:
 
     def read(self, word: str) -> str:
         """A syllable for each character. One without a known sound stays as it is."""
+        reading = ""
+        while len(reading) < len(word):
+            start = len(reading)
+            reading += _listed_reading(word[start:]) or self._guess(_unlisted_start(word[start:]), is_first=not start)
+        return reading
+
+    def _guess(self, word: str, *, is_first: bool) -> str:
         # A long word is mostly pairs of characters.
         pieces = [word] if len(word) <= _WHOLE_WORD else [word[at : at + 2] for at in range(0, len(word), 2)]
-        return "".join(self._read_piece(piece, is_first=not place) for place, piece in enumerate(pieces))
+        return "".join(self._read_piece(piece, is_first=is_first and not place) for place, piece in enumerate(pieces))
+
+    def _sounds_of(self, character: str) -> str:
+        return (
+            self._sounds.get(character) or b"".join(bundled_list("readings").get(character, ())).decode() or character
+        )
 
     def _read_piece(self, piece: str, *, is_first: bool) -> str:
         """Of the ways to read it, the one that is a known noun: 樂園 is 낙원 and 音樂 is 음악."""
-        choices = [_in_context(piece, list(sounds)) for sounds in product(*(self._sounds.get(c, c) for c in piece))]
+        choices = [_in_context(piece, list(sounds)) for sounds in product(*map(self._sounds_of, piece))]
         levels = [self._level_of(initial_sound(choice[0]) + choice[1:]) for choice in choices]
         scores = [
             (min(level, _KNOWN_LEVEL) if level >= 0 else -_UNKNOWN_PENALTY) - _RANK_PENALTY * rank
@@ -35,6 +48,17 @@ class HanjaReadings:
         ]
         best = choices[scores.index(max(scores))]
         return initial_sound(best[0]) + best[1:] if is_first or (len(piece) > 1 and max(levels) > 0) else best
+
+
+def _listed_reading(text: str) -> str:
+    """The reading of the longest dictionary word that the text starts with, if there is one."""
+    readings = bundled_list("readings")
+    word = max(readings.prefixes(text), key=len, default="")
+    return readings[word][0].decode() if len(word) > 1 else ""
+
+
+def _unlisted_start(text: str) -> str:
+    return text[: next((place for place in range(1, len(text)) if _listed_reading(text[place:])), len(text))]
 
 
 def _in_context(piece: str, sounds: list[str]) -> str:
