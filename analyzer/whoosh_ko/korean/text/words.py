@@ -1,6 +1,6 @@
 """Cuts letters into words."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count, product
@@ -21,6 +21,15 @@ class Term(NamedTuple):
     after: int  # the letter after its last
     word: int  # whose position it has
     text: str
+
+
+class Notation(NamedTuple):
+    """Letters that mean the same however they are written, as 2024. 3. 5. and 2024년 3월 5일 do."""
+
+    first: int
+    after: int
+    keys: list[str]  # what a query asks for, in the place of its words
+    pieces: list[str]  # what else finds it
 
 
 def reading_order(term: tuple[int, int, int, str]) -> tuple[int, int, int, str]:
@@ -46,6 +55,13 @@ class Words:
     required: list[Term] = field(default_factory=list)
     # By first letter, what a user dictionary turns a word into where that is more than one term.
     alternatives: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    notations: list[Notation] = field(default_factory=list)
+    # The first letter and the text of each written word in a line that is no sentence, once they are looked for.
+    title_runs: list[tuple[int, str]] | None = None
+
+    def term_at(self, first: int, after: int, text: str) -> Term:
+        """A term to stack on the word that holds letter `first`, or else on the nearest one."""
+        return Term(first, after, min(bisect_right(self.afters, first), len(self.terms) - 1), text)
 
     def surface(self, word: int) -> str:
         return self.letters.text[self.firsts[word] : self.afters[word]]
