@@ -27,7 +27,7 @@ from whoosh_ko.store import (
 
 from . import cluster, reports, showcase, terminal
 from .evaluate import datasets, harness
-from .options import FOLLOW_LINKS, LEARN, MODEL, PATH, PORT, USER_DICTIONARY, reading_options
+from .options import FOLLOW_LINKS, LEARN, MODEL, PATH, PORT, USER_DICTIONARY, VARIANTS, reading_options
 
 # The exit status of a run that finished, but skipped a file or met a duplicate id.
 PROBLEMS = 3
@@ -78,18 +78,19 @@ def demo(serves: bool, port: int) -> None:
 @click.option(
     "--allow-host", "names", metavar="NAME", multiple=True, help="Accept this Host header too, as of a proxy."
 )
-def serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
+@VARIANTS
+def serve(folder: Path, host: str, port: int, names: tuple[str, ...], variants: bool) -> None:
     """Serve a search page and a JSON API for an index.
 
     Example: whoosh-ko serve my-index
     """
-    _serve(folder, host, port, names)
+    _serve(folder, host, port, names, variants=variants)
 
 
-def _serve(folder: Path, host: str, port: int, names: tuple[str, ...]) -> None:
+def _serve(folder: Path, host: str, port: int, names: tuple[str, ...], *, variants: bool = True) -> None:
     with MissingExtraError.around_imports("serve", "the search page"):
         from .page.server import run_server
-    run_server(folder, host, port, names, click.echo)
+    run_server(folder, host, port, names, click.echo, variants=variants)
 
 
 @main.command()
@@ -155,13 +156,14 @@ def status(folder: Path, check: bool) -> None:
 @click.argument("words", metavar="[QUERY]", nargs=-1)
 @click.option("--limit", "-n", default=10, show_default=True, type=click.IntRange(1), help="Hits to show.")
 @click.option("--json", "as_json", is_flag=True, help="Print each hit as a line of JSON.")
-def search(folder: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
+@VARIANTS
+def search(folder: Path, words: tuple[str, ...], limit: int, as_json: bool, variants: bool) -> None:
     """Search an index. Without QUERY, ask for one query after another.
 
     Example: whoosh-ko search my-index 정보검색
     """
     with open_searcher(folder) as searcher:
-        box = KoreanSearch(searcher, BODY)
+        box = KoreanSearch(searcher, BODY, variants=variants)
         for query in [" ".join(words)] if words else _typed_queries():
             reports.print_answer(box.search(query, limit), as_json=as_json)
 

@@ -24,6 +24,9 @@ MODEL = click.option(
     callback=lambda _context, _option, path: KoreanModel.of(path),
     help="A model that `whoosh-ko learn` wrote.",
 )
+VARIANTS = click.option(
+    "--no-variants", "variants", flag_value=False, default=True, help="Do not search for other spellings of a word."
+)
 PORT = click.option(
     "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one."
 )

@@ -24,11 +24,11 @@ _HEADERS = {
 }
 
 
-def create_app(folder: Path, host_names: Container[str] | None = LOOPBACK_NAMES) -> Flask:
+def create_app(folder: Path, host_names: Container[str] | None = LOOPBACK_NAMES, *, variants: bool = True) -> Flask:
     """`host_names` are the Host headers to accept, or None for any."""
     app = Flask(__name__)
     app.json.ensure_ascii = False  # type: ignore[attr-defined]
-    index = LiveIndex(folder)
+    index = LiveIndex(folder, variants=variants)
 
     @app.before_request
     def refuse_other_hosts() -> None:

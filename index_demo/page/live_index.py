@@ -14,8 +14,8 @@ class Unavailable(Exception):
 
 
 class LiveIndex:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, *, variants: bool = True) -> None:
+        self._folder, self._variants = folder, variants
         self._lock = threading.Lock()
         self._commit: object = None
         self._idle: list[KoreanSearch] = []
@@ -53,7 +53,7 @@ class LiveIndex:
 
     def _open_latest(self) -> None:
         commit = latest_commit(self._folder)
-        first = KoreanSearch(open_searcher(self._folder), BODY)
+        first = KoreanSearch(open_searcher(self._folder), BODY, variants=self._variants)
         first.prepare()
         for box in self._idle:
             box.searcher.close()

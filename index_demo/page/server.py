@@ -18,7 +18,9 @@ _MOST_CONNECTIONS = 200
 _THREADS = 8
 
 
-def run_server(folder: Path, host: str, port: int, names: Sequence[str], say: Callable[[str], None]) -> None:
+def run_server(
+    folder: Path, host: str, port: int, names: Sequence[str], say: Callable[[str], None], *, variants: bool = True
+) -> None:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.create_server(address, family=family)
@@ -28,7 +30,7 @@ def run_server(folder: Path, host: str, port: int, names: Sequence[str], say: Ca
         bound, port = listener.getsockname()[:2]
         shown = f"[{bound}]" if ":" in bound else bound
         is_loopback = ipaddress.ip_address(bound).is_loopback
-        app = create_app(folder, AcceptedHosts([host, shown, *names], is_loopback=is_loopback))
+        app = create_app(folder, AcceptedHosts([host, shown, *names], is_loopback=is_loopback), variants=variants)
         # It warns whenever a request waits for a thread, which is usual here.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = waitress.create_server(

@@ -119,7 +119,7 @@ def test_the_stock_parser_finds_any_spacing(plain_index, query, count):
 
 def test_a_query_keeps_stems_and_counters_but_a_phrase_only_words():
     text = "3월 근로 계약서"
-    assert terms(text, mode="query", chars=False) == ["3월", "3", "월", "근로", "계약서", "계약"]
+    assert terms(text, mode="query", chars=False) == ["3월", "3", "근로", "계약서", "계약"]
     assert terms(text, mode="query", chars=True) == ["3", "월", "근로", "계약서"]
 
 

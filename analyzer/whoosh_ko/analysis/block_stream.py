@@ -5,10 +5,13 @@ from typing import Any
 
 from whoosh.analysis import Token
 
+from ..korean.inner_words import nouns_inside_titles
 from ..korean.text.letters import Letters
 from ..korean.text.words import Term, Words, written_words
 
 Block = Letters | Words
+# A noun inside another word counts less than a whole one.
+_INNER_BOOST = 0.5
 
 
 def as_letters(block: Block) -> Letters:
@@ -66,14 +69,16 @@ class BlockStream:
 
 
 def _as_tokens(blocks: Iterable[Block], token: Token, first_position: int) -> Iterator[Token]:
+    wants_inner = token.mode == "index" and not getattr(token, "has_grams", False)
     for words in map(as_words, blocks):
         starts, ends = words.letters.starts.data, words.letters.ends.data
-        for first, after, word, text in words.terms_with(_stacked(words, token)):
+        inner = set(nouns_inside_titles(words)) if wants_inner else set()
+        for first, after, word, text in words.terms_with([*_stacked(words, token), *inner]):
             token.text = text
             token.pos = first_position + word
             token.startchar = starts[first]
             token.endchar = ends[after - 1]
-            token.boost = 1.0
+            token.boost = _INNER_BOOST if inner and (first, after, word, text) in inner else 1.0
             token.stopped = False
             yield token
         first_position += len(words.terms)

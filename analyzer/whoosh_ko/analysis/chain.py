@@ -10,12 +10,13 @@ from whoosh.analysis import Token
 from whoosh.analysis.analyzers import Analyzer, CompositeAnalyzer
 
 from ..korean.blocks import SEPARATOR, pack_edges, packs
+from ..korean.lexicon.variants import variants_of
 from ..korean.loaded_model import LoadedModel, bundled_fingerprint
 from ..korean.query_words import prefer_lone_noun
 from ..korean.text.words import Words
 from ..resources.korean_model import model_in
 from .block_stream import Block, BlockStream, as_letters, as_words
-from .components import KoreanTokenizer, ModelFilter
+from .components import CompoundFilter, KoreanTokenizer, ModelFilter
 from .concept_filter import ConceptFilter
 
 
@@ -84,6 +85,12 @@ class KoreanChain:
 
     def _refined(self, terms: list[str]) -> list[str]:
         return [refined for term in terms for refined in self.refine(term)] if self._stock else terms
+
+    def variants(self, word: str) -> list[str]:
+        """Its other spellings: the bundled ones, the learned ones and the user's."""
+        dictionaries = [ours.user_dictionary for ours in self._ours if isinstance(ours, CompoundFilter)]
+        lists = [self.model.variants, *(dictionary.content.variants for dictionary in dictionaries if dictionary)]
+        return [*variants_of(word), *(variant for own in lists for variant in own.get(word, ()))]
 
     def refine(self, term: str) -> list[str]:
         """What the stock filters make of one term of a query."""

@@ -10,8 +10,11 @@ from ..korean.blocks import read_blocks
 from ..korean.compounds import find_compounds
 from ..korean.content_words import content_words
 from ..korean.loaded_model import bundled_fingerprint
+from ..korean.notations import in_any_notation
+from ..korean.query_words import prefer_known_noun
 from ..korean.text.normalize import normalize
 from ..korean.text.tags import FOREIGN, NUMBER
+from ..korean.text.words import Words
 from ..resources.korean_model import KoreanModel, ModelSource, model_in
 from ..resources.user_dictionary import UserDictionary, UserDictionarySource
 from ..support.public import public
@@ -97,7 +100,18 @@ class CompoundFilter(ModelFilter):
         if self.is_outdated:
             # Another model may have given a word other stems, so a query cannot require them.
             words.required = [term for term in words.required if words.tags[term.word] in (NUMBER, FOREIGN)]
+            words.notations = []
         return words
+
+    def __call__(self, tokens: Iterable[Token]) -> Iterator[Token]:
+        changed = super().__call__(tokens)
+        # The stock parser asks for offsets only in a phrase, which must keep its words.
+        if isinstance(changed, BlockStream) and changed.token.mode == "query" and not changed.token.chars:
+            changed.blocks = map(self._as_keyword, map(as_words, changed.blocks))
+        return changed
+
+    def _as_keyword(self, words: Words) -> Words:
+        return words if self.is_outdated else in_any_notation(prefer_known_noun(words, model_in(self.model)))
 
 
 def KoreanAnalyzer(

@@ -104,7 +104,7 @@ class KoreanText(TEXT):
             return words
 
         def analyse(text: str, **options: Any) -> Iterator[Token]:
-            return chain.tokens(text, note, **options)
+            return chain.tokens(text, note, has_grams=True, **options)
 
         terms = self.format.word_values(value, analyse, **{"mode": "index", **options})
         postings = [(term.encode(), weight, encoded) for term, _, weight, encoded in terms]

@@ -3,17 +3,19 @@
 import re
 from bisect import bisect_left, bisect_right
 
+from .inner_words import stack_miscut_words
 from .lexicon.learned_words import Match
 from .lexicon.nouns import SHORTEST_PART, Nouns
 from .lexicon.user_words import UserWords
 from .loaded_model import LoadedModel
+from .notations import stack_notations
 from .text.tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
+from .text.units import UNITS
 from .text.words import Term, Words
 
 _SPLITTABLE_TAGS = (NOUN, HANJA_NOUN)
 _NOUN_TAGS = (NOUN, HANJA_NOUN, USER_WORD)
 _COUNTER_TAGS = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN, USER_WORD)
-_LONGEST_COUNTER = 2
 # s24 and 20kg are two words; a longer mixture such as h1n1 is a name.
 _NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?")
 
@@ -26,7 +28,10 @@ def find_compounds(words: Words, model: LoadedModel, user_words: UserWords | Non
     for first, after, term in extras:
         words.stacked.append(Term(first, after, bisect_right(words.firsts, first) - 1, term))
     _merge_listed(words, model, model.compounds.find_overlapping(words.sounds) + learned)
-    words.stacked = list(set(words.stacked))
+    stack_miscut_words(words)
+    stack_notations(words, model.verbs)
+    # A term may have been found in several ways. The first keeps its place.
+    words.stacked = list({(term.word, term.text): term for term in reversed(words.stacked)}.values())
 
 
 def _split_words(words: Words, nouns: Nouns) -> None:
@@ -80,7 +85,8 @@ def _bind_number(words: Words, word: int) -> None:
         if next_tag in (_COUNTER_TAGS if tags[word] == NUMBER else (NUMBER,)):
             pair = Term(words.firsts[word], words.afters[word + 1], word, terms[word] + terms[word + 1])
             words.stacked.append(pair)
-            if next_tag not in _NOUN_TAGS or len(terms[word + 1]) <= _LONGEST_COUNTER:
+            is_latin_unit = next_tag == FOREIGN and not words.letters.written_spaces[words.firsts[word + 1]]
+            if next_tag in (NUMBER, BOUND_NOUN) or is_latin_unit or terms[word + 1] in UNITS:
                 words.required.append(pair)
 
 

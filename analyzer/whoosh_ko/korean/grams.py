@@ -9,8 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .blocks import read_blocks
+from .inner_words import inner_flags
+from .lexicon.word_parts import ENDS_PART, IS_PART, STARTS_PART
 from .text import hangul
 from .text.letters import Letters
+from .text.particles import SOUND_BOUND_PARTICLES
 from .text.scripts import HANGUL
 from .text.tags import NOUN
 from .text.words import Words
@@ -26,6 +29,9 @@ _ALPHABET = np.array([*range(1, 9), *range(14, 29)], np.uint8)
 _SPELLINGS = _ALPHABET[np.arange(_NO_SYLLABLE + 1)[:, None] // np.array([23**2, 23, 1]) % 23]
 _SPELLED = _SPELLINGS.tobytes().decode()
 FIRST_WORD_TERM = " "
+_IS_BOUND_PARTICLE = np.zeros(hangul.CODES.stop, bool)
+_IS_BOUND_PARTICLE[list(map(ord, SOUND_BOUND_PARTICLES))] = True
+_HONORIFIC = ord("님")
 
 
 def gram_term(syllables: str) -> str:
@@ -64,15 +70,13 @@ def gram_terms(codes: np.ndarray) -> list[bytes]:
 
 
 class WordEdges(NamedTuple):
-    """A flag for each gap."""
-
-    apart: np.ndarray  # it divides words as they are spaced
-    starts: np.ndarray
+    starts: np.ndarray  # for each gap, whether a word may start there
     ends: np.ndarray
+    singles: np.ndarray  # for each letter, whether it may be a word alone
 
 
 def word_edges(words: Words) -> WordEdges:
-    """The writer's words count as much as the model's, so that whatever is copied can be found."""
+    """Every plausible edge counts: the writer's, the model's, and the dictionary's inside their words."""
     letters = words.letters
     is_hangul = letters.scripts == HANGUL
     apart = letters.spaces | letters.written_spaces
@@ -80,7 +84,16 @@ def word_edges(words: Words) -> WordEdges:
     starts, ends = apart.copy(), apart.copy()
     starts[words.firsts + [term.first for term in words.stacked]] = True
     ends[words.afters + [term.after for term in words.stacked]] = True
-    return WordEdges(apart, starts, ends)
+    # A name may end in what looks like a particle (최다은이), and may have an honorific after it.
+    ends[1:] |= ends[:-1] & ~starts[:-1] & _IS_BOUND_PARTICLE.take(letters.symbols)
+    ends[:-1] |= letters.symbols == _HONORIFIC
+    flags = inner_flags(words)
+    starts[:-1] |= flags & STARTS_PART > 0
+    ends[1:] |= flags & ENDS_PART > 0
+    singles = (apart[:-1] & apart[1:]) | (flags & IS_PART > 0)
+    spans = zip(words.firsts, words.afters, words.tags, strict=True)
+    singles[[first for first, after, tag in spans if after - first == 1 and tag == NOUN]] = True
+    return WordEdges(starts, ends, singles & is_hangul)
 
 
 class Grams(NamedTuple):
@@ -92,13 +105,9 @@ class Grams(NamedTuple):
 
 
 def find_grams(words: Words, first_position: int) -> Grams:
-    is_hangul = words.letters.scripts == HANGUL
-    apart, starts, ends = word_edges(words)
+    starts, ends, is_single = word_edges(words)
     pairs, pair_codes = _pairs(words.letters)
-    is_single = apart[:-1] & apart[1:]
-    spans = zip(words.firsts, words.afters, words.tags, strict=True)
-    is_single[[first for first, after, tag in spans if after - first == 1 and tag == NOUN]] = True
-    singles = (is_single & is_hangul).nonzero()[0]
+    singles = is_single.nonzero()[0]
     syllables = words.letters.symbols[singles].astype(np.int32) - _FIRST_SYLLABLE
     codes = np.concatenate([pair_codes, syllables * (_NO_SYLLABLE + 1) + _NO_SYLLABLE])
     pair_positions = (

@@ -14,7 +14,7 @@ import numpy as np
 
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 
-from .lexicon.dictionary_format import DictionaryEntry
+from .lexicon.dictionary_format import DictionaryEntry, variants_in
 from .lexicon.hanja import HanjaReadings
 from .lexicon.learned_words import LearnedWords, as_nouns
 from .lexicon.nouns import Nouns
@@ -23,8 +23,8 @@ from .spacing.corrections import corrected
 from .spacing.network import Network
 from .spacing.spacer import Spacer
 
-# Raise this with any change to the code that changes the terms of a text.
-ANALYSIS_VERSION = 1
+# Raise this with any change to the code or the lists that changes the terms of a text.
+ANALYSIS_VERSION = 2
 
 
 class LoadedModel:
@@ -45,6 +45,7 @@ class LoadedModel:
         self.compounds = daachorse.CharwiseDoubleArrayAhoCorasick.deserialize(automaton)
         self.folder, self.base = folder, self
         self.learned_words: LearnedWords | None = None
+        self.variants: dict[str, tuple[str, ...]] = {}
 
     def with_learned(
         self, rows: np.ndarray, weights: np.ndarray, entries: Mapping[str, DictionaryEntry]
@@ -53,7 +54,8 @@ class LoadedModel:
         if len(rows):
             model.network = corrected(self.network, rows, weights)
             model.spacer = replace(self.spacer, network=model.network)
-        if entries:
+        model.variants = variants_in(entries)
+        if entries := {word: entry for word, entry in entries.items() if entry.changes_terms}:
             model.nouns = self.nouns.with_learned(as_nouns(entries))
             model.learned_words = LearnedWords(entries)
         return model

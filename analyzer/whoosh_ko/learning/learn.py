@@ -5,7 +5,7 @@ import os
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import islice
@@ -13,7 +13,9 @@ from pathlib import Path
 
 from ..korean import respace
 from ..korean.blocks import SEPARATOR, block_spans, packs
+from ..korean.lexicon.variants import variants_of
 from ..korean.loaded_model import LoadedModel
+from ..korean.text.sounds import glossed_pairs
 from ..resources.korean_model import (
     SPACING_FILE,
     WORDS_FILE,
@@ -51,6 +53,7 @@ class Learned:
 
     `words` and `compounds` are the new entries, the best attested first. `examples` are pieces of held-back text as the
     base model and this one space them. `notes` say where and why the base model's behaviour was kept.
+    `spellings` are the new pairs that the text gives as 나이키(Nike).
     """
 
     words: list[NewWord]
@@ -59,11 +62,12 @@ class Learned:
     examples: list[tuple[str, str]]
     notes: list[str]
     base: LoadedModel
+    spellings: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def is_empty(self) -> bool:
         """Whether nothing was learned."""
-        return not (self.words or self.compounds or len(self.spacing.rows))
+        return not (self.words or self.compounds or self.spellings or len(self.spacing.rows))
 
     @cached_property
     def model(self) -> KoreanModel:
@@ -83,6 +87,9 @@ class Learned:
         for label, entries in (("New words", self.words), ("New compounds", self.compounds)):
             if entries:
                 lines.append(f"{label}: {len(entries):,}, such as {', '.join(e.word for e in entries[:10])}")
+        if self.spellings:
+            pairs = ", ".join(f"{hangul} ({latin})" for hangul, latin in self.spellings[:_EXAMPLES])
+            lines.append(f"New spellings: {len(self.spellings):,}, such as {pairs}")
         return lines
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -129,6 +136,9 @@ class Learned:
         yield from (f"{entry.word}  # {entry.uses}" for entry in self.words)
         yield from ("", "# Compounds and their parts, the commonest first")
         yield from (f"{entry.word} {' '.join(entry.parts)}  # {entry.uses}" for entry in self.compounds)
+        if self.spellings:
+            yield from ("", "# Words in Hangul and in Latin letters, the commonest first")
+            yield from (f"{hangul} ~ {latin}" for hangul, latin in self.spellings)
 
 
 def _settle(folder: Path) -> None:
@@ -175,6 +185,8 @@ def learn(texts: Iterable[str], *, model: ModelSource | None = None, progress: P
 
     words, learned.compounds = mine(count_words(_reported(_packed(passages), report), respaced), respaced)
     learned.words = borne_out(words, count_words(_packed(held_back), respaced))
+    glosses = Counter(pair for passage in (*passages, *held_back) for pair in glossed_pairs(passage))
+    learned.spellings = [pair for pair, _ in glosses.most_common() if pair[1] not in variants_of(pair[0])]
     if not (learned.words or learned.compounds):
         learned.notes.append("No new word is common enough, so the lexicon stays as it was.")
     return learned

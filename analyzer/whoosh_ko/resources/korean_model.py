@@ -56,7 +56,7 @@ class KoreanModel(Packed[LoadedModel]):
     def has_learned(self) -> bool:
         """Whether it differs from its base in spacing or words."""
         model = self.content
-        return model.network is not model.base.network or model.learned_words is not None
+        return model.network is not model.base.network or model.learned_words is not None or bool(model.variants)
 
     @property
     def words(self) -> UserDictionary:

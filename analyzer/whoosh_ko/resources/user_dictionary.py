@@ -49,11 +49,18 @@ class UserDictionary(Packed[UserWords]):
     def without_words(self, words: Container[str]) -> "UserDictionary":
         """Internal: a copy without these words' entries."""
         smaller = UserDictionary([])
-        smaller._keep_entries({word: entry for word, entry in self.entries().items() if word not in words})
+        kept = {}
+        for word, entry in self.entries().items():
+            variants = tuple(other for other in entry.variants if other not in words)
+            if word not in words and (variants or entry.changes_terms):
+                kept[word] = entry._replace(variants=variants)
+        smaller._keep_entries(kept)
         return smaller
 
     def _keep_entries(self, entries: Mapping[str, DictionaryEntry]) -> None:
-        data = json.dumps(entries, ensure_ascii=False, sort_keys=True).encode()
+        # An entry without variants leaves that field out, so that the same lines keep their fingerprint.
+        fields = {word: entry if entry.variants else entry[:-1] for word, entry in entries.items()}
+        data = json.dumps(fields, ensure_ascii=False, sort_keys=True).encode()
         self._keep(zlib.compress(data))
         # Another zlib may compress the same entries differently.
         self.fingerprint = hashlib.sha256(data).hexdigest()

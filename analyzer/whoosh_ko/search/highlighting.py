@@ -104,11 +104,11 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _written_spans(words: Words, wanted: set[str]) -> Iterator[Span]:
-    apart, starts, ends = word_edges(words)
+    starts, ends, singles = word_edges(words)
     for syllables in wanted:
         for match in re.finditer(syllables, words.letters.text):
             first, after = match.span()
-            if (starts[first] and ends[after]) if len(syllables) > 1 else (apart[first] and apart[after]):
+            if (starts[first] and ends[after]) if len(syllables) > 1 else singles[first]:
                 yield Span(int(words.letters.starts[first]), int(words.letters.ends[after - 1]), syllables)
 
 

@@ -29,7 +29,8 @@ class _TooDeep(Exception):
 class KoreanParser(QueryParser):
     """Parses queries for one field or a list of them. Every word must match, unless `group=OrGroup` is given.
 
-    `fieldboosts` multiplies the scores of each named field. The other options are those of Whoosh's `QueryParser`.
+    `fieldboosts` multiplies the scores of each named field. With `variants=False`, 케이크 no longer finds 케익 or cake.
+    The other options are those of Whoosh's `QueryParser`.
     """
 
     def __init__(
@@ -38,10 +39,11 @@ class KoreanParser(QueryParser):
         schema: Schema,
         *,
         fieldboosts: Mapping[str, float] | None = None,
+        variants: bool = True,
         **options: Any,
     ) -> None:
         self.fieldnames = [fieldname] if isinstance(fieldname, str) else list(fieldname)
-        self.fieldboosts = dict(fieldboosts or {})
+        self.fieldboosts, self.variants = dict(fieldboosts or {}), variants
         for name in self.fieldnames:
             if name not in schema or not schema[name].indexed:
                 raise ValueError(f"the schema has no searchable field {name!r}")
@@ -144,7 +146,7 @@ class KoreanParser(QueryParser):
             elif builder := next((builder for builder in builders if builder.serves(chain)), None):
                 builder.fields.append(field)
             else:
-                builders.append(QueryBuilder(chain, [field]))
+                builders.append(QueryBuilder(chain, [field], self.variants))
         return builders, others
 
 

@@ -18,6 +18,7 @@ from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
 from ..analysis.chain import KoreanChain
 from ..analysis.concept_model import ConceptModel
 from ..korean.grams import gram_term
+from ..korean.notations import in_any_notation
 from ..korean.query_weights import REPEAT_POWER, weighted_grams, weighted_stacked, weighted_words
 from ..korean.query_words import is_noun_list, keeps_nouns, prefer_lone_noun, readings, split_unknown_nouns
 from ..korean.text import tags
@@ -45,6 +46,7 @@ class QueryBuilder:
 
     chain: KoreanChain
     fields: list[Field]
+    variants: bool
 
     def serves(self, chain: KoreanChain) -> bool:
         return chain == self.chain and chain.is_outdated == self.chain.is_outdated
@@ -52,7 +54,7 @@ class QueryBuilder:
     def words(self, text: str, start: int, *, needs_all: bool) -> Query:
         blind, typed = self._read(text, start)
         ways = [
-            self._all_of(reading) if needs_all else self._any_of(reading)
+            self._all_of(list(map(in_any_notation, reading))) if needs_all else self._any_of(reading)
             for reading in ([blind] if typed is blind else [blind, typed])
         ]
         return self._query(ways, blind, typed)
@@ -113,20 +115,35 @@ class QueryBuilder:
         for words in blocks:
             for first, after in _runs(words):
                 pieces = [self._piece(words, *span) for span in _spaced_pieces(words, first, after)]
-                whole = self._written(words.letters.text[first:after]) if pieces else NullQuery
+                whole = self._whole(words, first, after) if pieces else NullQuery
                 runs.append(_joined(Or, [_joined(And, pieces), whole]))
         return _joined(And, runs)
 
     def _piece(self, words: Words, first: int, after: int) -> Query:
+        own = _words_in(words, first, after)
         stacked = [self._term(term.text) for term in words.required if first <= term.first < after]
-        every_word = _joined(And, [self._word(words, word) for word in _words_in(words, first, after)] + stacked)
-        return _joined(Or, [every_word, self._written(words.letters.text[first:after])])
+        every_word = _joined(
+            And,
+            [*(_joined(Or, [self._word(words, word), self._respelled(words.terms[word])]) for word in own), *stacked],
+        )
+        return _joined(Or, [every_word, self._whole(words, first, after)])
+
+    def _whole(self, words: Words, first: int, after: int) -> Query:
+        """Some letters as they are written, or their words in another spelling."""
+        own, text = _words_in(words, first, after), words.letters.text
+        content = text[words.firsts[own[0]] : words.afters[own[-1]]] if words.afters[own[-1]] <= after else ""
+        return _joined(Or, [self._written(text[first:after]), self._respelled(content)])
+
+    def _respelled(self, text: str) -> Query:
+        """Other spellings only match. Having no weight of their own, they rank below the typed one."""
+        variants = self.chain.variants(text) if self.variants else []
+        return _joined(Or, [way for variant in variants for way in (self._term(variant), self._written(variant))])
 
     def _any_of(self, blocks: list[Words]) -> Query:
         terms = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
         # Among many words, one that was read wrongly hardly matters, and checking them all is slow.
         if len(terms) <= _SYLLABLES_UNDER_OR:
-            terms.append(self._all_of(blocks))
+            terms.append(self._all_of(list(map(in_any_notation, blocks))))
             terms += [
                 self._written(words.letters.text[start:end])
                 for words in blocks

@@ -33,10 +33,10 @@ class Loosened(NamedTuple):
 class Restrictions:
     """For the queries of one default field."""
 
-    def __init__(self, fieldname: str, schema: Schema) -> None:
+    def __init__(self, fieldname: str, schema: Schema, *, variants: bool = True) -> None:
         self._fieldname = fieldname
-        self._every_word = KoreanParser(fieldname, schema)
-        self._any_word = KoreanParser(fieldname, schema, group=OrGroup)
+        self._every_word = KoreanParser(fieldname, schema, variants=variants)
+        self._any_word = KoreanParser(fieldname, schema, group=OrGroup, variants=variants)
 
     def loosened(self, text: str) -> Loosened:
         """A part that holds a field's name, a range, a phrase or an exclusion stays required, just as it is."""

@@ -113,9 +113,14 @@ class PhrasePlugin(plugins.PhrasePlugin):
 
 
 class WildcardPlugin(plugins.WildcardPlugin):
-    """`?` is a wildcard only inside a word, and not after an ending that asks: 자?거, but 되나요?환불은."""
+    """`?` is a wildcard only inside a word, and not after an ending that asks: 자?거, but 되나요?환불은.
 
-    expr = rf"(?P<text>\*|(?<=[\w?*])(?<!{SYLLABLE}[{_LAST_SYLLABLES_OF_QUESTIONS}])(?<!\?)\?+(?=[\w*]))"
+    `*` between a word and a digit means "times": 100ml*10입.
+    """
+
+    expr = (
+        rf"(?P<text>(?<!\w)\*|\*(?!\d)|(?<=[\w?*])(?<!{SYLLABLE}[{_LAST_SYLLABLES_OF_QUESTIONS}])(?<!\?)\?+(?=[\w*]))"
+    )
 
 
 class FieldsPlugin(plugins.FieldsPlugin):

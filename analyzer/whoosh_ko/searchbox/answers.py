@@ -86,12 +86,15 @@ class _Turn(NamedTuple):
 
 
 class KoreanSearch:
-    """Answers the queries of a search box on one `KoreanText` field. Keep it as long as its searcher."""
+    """Answers the queries of a search box on one `KoreanText` field. Keep it as long as its searcher.
 
-    def __init__(self, searcher: Searcher, fieldname: str) -> None:
+    `variants` is as for `KoreanParser`.
+    """
+
+    def __init__(self, searcher: Searcher, fieldname: str, *, variants: bool = True) -> None:
         self.searcher, self.fieldname = searcher, fieldname
-        self._every_word = KoreanParser(fieldname, searcher.schema)
-        self._restrictions = Restrictions(fieldname, searcher.schema)
+        self._every_word = KoreanParser(fieldname, searcher.schema, variants=variants)
+        self._restrictions = Restrictions(fieldname, searcher.schema, variants=variants)
         has_concepts = getattr(searcher.schema[fieldname], "concepts", None)
         self.concepts = Concepts(searcher, fieldname) if has_concepts else None
 
@@ -159,7 +162,7 @@ class KoreanSearch:
 
     def for_searcher(self, searcher: Searcher) -> "KoreanSearch":
         """Makes a box for another thread, on another searcher of the same commit. The two share the index's words."""
-        twin = KoreanSearch(searcher, self.fieldname)
+        twin = KoreanSearch(searcher, self.fieldname, variants=self._every_word.variants)
         twin._words = self._words.for_searcher(searcher)
         return twin
 

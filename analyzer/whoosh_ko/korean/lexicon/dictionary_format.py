@@ -1,7 +1,7 @@
-"""Parses the lines of a user dictionary: words, Nori's compounds and Solr's synonyms."""
+"""Parses the lines of a user dictionary: words, Nori's compounds and Solr's synonyms, and spellings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ..text.normalize import normalize
@@ -18,16 +18,27 @@ class DictionaryEntry(NamedTuple):
     parts: tuple[str, ...] = ()
     equals: tuple[str, ...] = ()
     becomes: tuple[str, ...] = ()
+    # Other spellings, which only a query uses.
+    variants: tuple[str, ...] = ()
+
+    @property
+    def changes_terms(self) -> bool:
+        return bool(self.parts or self.equals or self.becomes or not self.variants)
 
     def merged_with(self, later: "DictionaryEntry") -> "DictionaryEntry":
         """For a word that several lines name. Its synonyms add up, and the later parts win."""
         equals = tuple(dict.fromkeys(self.equals + later.equals))
         becomes = tuple(dict.fromkeys(self.becomes + later.becomes))
-        return DictionaryEntry(later.parts or self.parts, equals, becomes)
+        variants = tuple(dict.fromkeys(self.variants + later.variants))
+        return DictionaryEntry(later.parts or self.parts, equals, becomes, variants)
 
 
 class BadLine(ValueError):
     pass
+
+
+def variants_in(entries: Mapping[str, DictionaryEntry]) -> dict[str, tuple[str, ...]]:
+    return {word: entry.variants for word, entry in entries.items() if entry.variants}
 
 
 def parse_entries(lines: Iterable[str]) -> dict[str, DictionaryEntry]:
@@ -50,6 +61,9 @@ def _parse_line(line: str) -> list[tuple[str, DictionaryEntry]]:
         return [(word, DictionaryEntry(becomes=targets)) for word in sources] + [
             (word, DictionaryEntry()) for word in targets
         ]
+    if " ~ " in line:
+        words = _synonyms(line.replace(" ~ ", ", "))
+        return [(word, DictionaryEntry(variants=tuple(other for other in words if other != word))) for word in words]
     # A spreadsheet pads its shorter rows with commas.
     line = line.rstrip(", \t")
     if "," in line and _SEPARATOR.search(line):

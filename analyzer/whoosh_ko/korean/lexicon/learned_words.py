@@ -6,12 +6,13 @@ from collections.abc import Mapping
 import daachorse
 
 from ..text.cuts import cuts_between
+from ..text.particles import is_tail
 from ..text.scripts import HANGUL
 from ..text.tags import NOUN
 from ..text.words import Words
 from .dictionary_format import DictionaryEntry
 from .nouns import COMMON_LEVEL, Noun, Nouns
-from .user_words import TAIL, Occurrence, StackedSpan, apply_matches
+from .user_words import Occurrence, StackedSpan, apply_matches
 
 # As the automaton gives it: the first letter, the letter after the last, and the entry's number.
 Match = tuple[int, int, int]
@@ -56,4 +57,4 @@ def _may_end(words: Words, gap: int) -> bool:
     end = gap
     while not (letters.spaces[end] or letters.written_spaces[end]) and letters.scripts[end] == HANGUL:
         end += 1
-    return end == gap or gap in words.afters or bool(TAIL.fullmatch(letters.text, gap, end))
+    return end == gap or gap in words.afters or is_tail(letters.text[gap - 1], letters.text[gap:end])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import marisa_trie
 
-from ..text.hangul import final_of
+from ..text.particles import is_particle
 
 SHORTEST_PART = 2
 # A noun's level is the bit length of its count in the corpus.
@@ -66,7 +66,7 @@ class Nouns:
         """The word's entry, or a guess from the common nouns inside it."""
         if listed := self.get(word):
             return listed
-        if len(word) > SHORTEST_PART and _is_particle_after(word[-2], word[-1]):
+        if len(word) > SHORTEST_PART and is_particle(word[:-1], word[-1]):
             # A name may end the same way (김지은), so a short noun must be common.
             is_short = len(word) == SHORTEST_PART + 1
             if self.level(word[:-1]) >= (_VERY_COMMON_LEVEL if is_short else 1):
@@ -80,10 +80,6 @@ class Nouns:
         stem = word[:-1]
         has_suffix = len(stem) >= SHORTEST_PART and f"-{word[-1]}" in self._trie and self.level(stem) >= COMMON_LEVEL
         return ((0, len(stem)),) if has_suffix else ()
-
-
-def _is_particle_after(syllable: str, last: str) -> bool:
-    return last in ("은을이과의에도만" if final_of(syllable) else "는를가와랑로의에도만")
 
 
 def ends_in_suffix(word: str, cuts: tuple[int, ...], level_of: Callable[[str], int]) -> bool:

@@ -1,6 +1,5 @@
 """Lets a user dictionary's entries overrule the model's words."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -9,16 +8,11 @@ import ahocorasick
 
 from ..text import scripts, tags
 from ..text.cuts import cuts_between, spans_at
-from ..text.hangul import SYLLABLE
+from ..text.particles import is_tail
 from ..text.words import Words
-from .dictionary_format import DictionaryEntry
+from .dictionary_format import DictionaryEntry, variants_in
 from .nouns import COMMON_LEVEL, Nouns
-
-# What may follow a noun inside its word: particles, the copula and light verbs.
-TAIL = re.compile(
-    "들?(?:[은는이가을를의에도만로와과랑나든야요]|으로|에서|에게|께서?|한테|부터|까지|처럼|보다|마다|조차|라도|밖에|하고){0,3}"
-    f"|(?:이[다고며라란었에지면]|인데|입니|였|예요|라[고는]|[하했합해되됐됩]){SYLLABLE}+|[인한할된될란]"
-)
+from .word_parts import IS_PART, STARTS_PART, part_flags
 
 
 class StackedSpan(NamedTuple):
@@ -40,8 +34,10 @@ class Occurrence(NamedTuple):
 class UserWords:
     def __init__(self, entries: Mapping[str, DictionaryEntry]) -> None:
         self._automaton = ahocorasick.Automaton()
+        self.variants = variants_in(entries)
         for word, entry in entries.items():
-            self._automaton.add_word(word, (word, entry))
+            if entry.changes_terms:
+                self._automaton.add_word(word, (word, entry))
         self._automaton.make_automaton()
 
     def apply(self, words: Words, nouns: Nouns) -> list[StackedSpan]:
@@ -52,7 +48,18 @@ class UserWords:
             for text in {words.letters.text, words.sounds}
             for last, (word, entry) in self._automaton.iter(text)
         }
-        return apply_matches(found, words, nouns, tags.USER_WORD)
+        extras = apply_matches(found, words, nouns, tags.USER_WORD)
+        return extras + [extra for occurrence in found for extra in _as_last_part(occurrence, words)]
+
+
+def _as_last_part(occurrence: Occurrence, words: Words) -> Iterator[StackedSpan]:
+    """An entry that ends a longer noun is stacked on it, unless the dictionary says that it is no part of it."""
+    first, text, entry = occurrence
+    after, word = first + len(text), _word_at(words, first)
+    if word is None or words.tags[word] != tags.NOUN or words.firsts[word] == first or words.afters[word] != after:
+        return
+    if part_flags(words.surface(word))[first - words.firsts[word]] & (STARTS_PART | IS_PART):
+        yield from (StackedSpan(first, after, term) for term in (*(entry.becomes or [text]), *entry.equals))
 
 
 def apply_matches(found: Iterable[Occurrence], words: Words, nouns: Nouns, tag: int) -> list[StackedSpan]:
@@ -102,7 +109,7 @@ def _fits(words: Words, first: int, after: int, nouns: Nouns) -> bool:
     word = _word_at(words, after)
     if word is None or letters.spaces[after] or letters.written_spaces[after]:
         return True
-    if words.firsts[word] > first and TAIL.fullmatch(letters.text, after, words.afters[word]):
+    if words.firsts[word] > first and is_tail(letters.text[first:after], letters.text[after : words.afters[word]]):
         return not letters.written_spaces[words.firsts[word]] or words.tags[word] != tags.NOUN
     return _may_cut(words, word, after, after - first, nouns)
 
@@ -139,7 +146,11 @@ def _clear(words: Words, first: int, after: int) -> list[StackedSpan]:
     text, rests = words.sounds, []
     if overlapping and overlapping[0].first < first:
         rests.append((overlapping[0].first, first))
-    if overlapping and overlapping[-1].after > after and not TAIL.fullmatch(text, after, overlapping[-1].after):
+    if (
+        overlapping
+        and overlapping[-1].after > after
+        and not is_tail(text[first:after], text[after : overlapping[-1].after])
+    ):
         rests.append((after, overlapping[-1].after))
     words.terms[low:high] = [text[start:end] for start, end in rests]
     words.tags[low:high] = [tags.TAG_OF_SCRIPT.get(words.letters.scripts[start], tags.FOREIGN) for start, _ in rests]

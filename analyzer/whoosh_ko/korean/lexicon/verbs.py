@@ -22,12 +22,16 @@ class Verbs:
     def __init__(self, trie: marisa_trie.BytesTrie) -> None:
         self._trie = trie
         self.lemmas = lru_cache(maxsize=1 << 16)(self._lemmas)
+        self.is_lemma = lru_cache(maxsize=1 << 14)(self._is_lemma)
         self._cues = lru_cache(maxsize=None)(self._weights)
 
     def _lemmas(self, form: str) -> dict[str, float]:
         """The likeliest first. An unknown verb stays whole."""
         known_starts = self._trie.prefixes(form[:_LONGEST_FORM] + FORM_END)
         return self._weights(known_starts[-1]) if known_starts else {form: 0.0}
+
+    def _is_lemma(self, word: str) -> bool:
+        return bool(self._trie.prefixes(word + FORM_END)) and word in self.lemmas(word)
 
     def _weights(self, key: str) -> dict[str, float]:
         fields = b"".join(self._trie.get(key, ())).decode().split()

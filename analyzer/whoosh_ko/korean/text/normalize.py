@@ -68,4 +68,4 @@ def _loses_meaning_in_nfkc(cluster: str) -> bool:
     if "ㄱ" <= first <= "ㆎ" or (first.isdecimal() and cluster[-1] in "²³"):
         return True
     is_unit = "\u3371" <= first <= "\u33df" or first in "℃℉"
-    return unicodedata.category(first) in ("No", "So", "Sk") and not is_unit
+    return unicodedata.category(first) in ("No", "So", "Sk") and not is_unit and first != "㈜"
