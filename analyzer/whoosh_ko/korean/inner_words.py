@@ -82,7 +82,7 @@ def _title_runs(words: Words) -> list[tuple[int, str]]:
 
 
 def _is_plainly_a_sentence(words: Words) -> bool:
-    """The usual paragraph is one line with several verbs. Seeing that first saves a tenth of the analysis."""
+    """The usual paragraph is one line with several verbs, which shows without any arrays."""
     letters = words.letters
     if letters.line_starts or letters.text.find("\0", 1, -1) >= 0:
         return False
