@@ -9,7 +9,7 @@ import kiwipiepy
 import mecab_ko
 from whoosh.analysis import Token, Tokenizer
 
-from whoosh_ko.analysis.block_stream import FastToken
+from whoosh_ko.analysis.fast_token import FastToken
 
 _CONTENT = frozenset(["NNG", "NNP", "NNB", "NNBC", "NR", "NP", "VV", "VA", "XR", "MAG", "SL", "SH", "SN"])
 

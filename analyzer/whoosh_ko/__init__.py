@@ -15,8 +15,9 @@ from .resources.korean_model import KoreanModel, space
 from .resources.user_dictionary import UserDictionary
 from .search.highlighting import KoreanHighlighter
 from .search.parser import KoreanParser
+from .search.queries import Explanation
 from .search.related import Concepts
-from .searchbox.answers import Answer, Explanation, Found, KoreanSearch
+from .searchbox.answers import Answer, Found, KoreanSearch
 from .searchbox.keyboard import switch_keyboard
 from .support.errors import DamagedIndexError, InputError, MissingExtraError, ModelMismatchError
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 
 import daachorse
@@ -11,11 +10,12 @@ import marisa_trie
 import numpy as np
 
 from whoosh_ko.korean.lexicon.nouns import Noun
-from whoosh_ko.korean.spacing.network import Network
+from whoosh_ko.korean.spacing.network import WEIGHTS, Network
 
 
 def write_network(folder: Path, network: Network, pair_scores: np.ndarray) -> None:
-    for name, array in {**asdict(network), "pair_scores": pair_scores}.items():
+    arrays = {name: getattr(network, name) for name in WEIGHTS}
+    for name, array in {**arrays, "pair_scores": pair_scores}.items():
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
 
 

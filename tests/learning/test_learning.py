@@ -50,13 +50,15 @@ def learned():
 
 @given(st.integers(3, 7).flatmap(lambda gaps: arrays(float, (gaps, 9), elements=st.floats(-6, 6))))
 def test_forward_backward_agrees_with_brute_force_and_the_decoder(scores):
-    pairs, gaps = scores[2:, :8], scores[:, 8]
+    pairs, gaps = scores[2:, :8].round(), scores[:, 8]
     paths = np.array(list(product((0, 1), repeat=len(gaps))))
     patterns = paths[:, :-2] + 2 * paths[:, 1:-1] + 4 * paths[:, 2:]
     weights = np.exp(paths @ gaps + pairs[np.arange(len(pairs)), patterns].sum(axis=1))
     chances, total = space_chances(pairs, gaps)
     assert chances == pytest.approx(weights @ paths / weights.sum()) and total == pytest.approx(np.log(weights.sum()))
-    assert weights[paths.tolist().index(best_spaces(pairs.tolist(), gaps.tolist()))] == pytest.approx(weights.max())
+    assert weights[paths.tolist().index(best_spaces(pairs.astype(int).tolist(), gaps.tolist()))] == pytest.approx(
+        weights.max()
+    )
 
 
 @pytest.mark.parametrize(("spoil", "rates"), [(noisy, [0.5, 0.15]), (lambda text, _: text, [0, 0])])

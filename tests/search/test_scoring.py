@@ -83,7 +83,7 @@ def whooshs_scores(searcher, query):
     if kind == "KoreanQuery":
         return {document: score * query.boost for document, score in whooshs_scores(searcher, query.query).items()}
     if kind == "KoreanWords":
-        ranks = whooshs_scores(searcher, query.ranking)
+        ranks = whooshs_scores(searcher, Or([Term(*term, weight) for term, weight in query.weights.items()]))
         return {document: ranks.get(document, 0) for document in whooshs_scores(searcher, query.match)}
     if kind in ("And", "Or"):
         parts = [whooshs_scores(searcher, part) for part in query]

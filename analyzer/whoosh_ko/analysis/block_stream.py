@@ -1,7 +1,6 @@
 """The token stream that our components pass along: blocks of columns, made into tokens only at the end."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from whoosh.analysis import Token
 
@@ -10,8 +9,6 @@ from ..korean.text.letters import Letters
 from ..korean.text.words import Term, Words, written_words
 
 Block = Letters | Words
-# A noun inside another word counts less than a whole one.
-_INNER_BOOST = 0.5
 
 
 def as_letters(block: Block) -> Letters:
@@ -20,29 +17,6 @@ def as_letters(block: Block) -> Letters:
 
 def as_words(block: Block) -> Words:
     return block if isinstance(block, Words) else written_words(block)
-
-
-class FastToken(Token):
-    """Setting a slot is four times faster than setting an attribute of Whoosh's token."""
-
-    __slots__ = ("boost", "endchar", "pos", "startchar", "stopped", "text")
-
-    def __init__(
-        self,
-        positions: bool = False,
-        chars: bool = False,
-        removestops: bool = True,
-        mode: str = "",
-        **others: Any,
-    ) -> None:
-        self.__dict__.update(others, positions=positions, chars=chars, removestops=removestops, mode=mode)
-        self.boost, self.stopped = 1.0, False
-
-    def copy(self) -> Token:
-        return Token(**self.__dict__ | {name: getattr(self, name) for name in self.__slots__})
-
-    def __repr__(self) -> str:
-        return repr(self.copy())
 
 
 class BlockStream:
@@ -70,15 +44,15 @@ class BlockStream:
 
 def _as_tokens(blocks: Iterable[Block], token: Token, first_position: int) -> Iterator[Token]:
     wants_inner = token.mode == "index" and not getattr(token, "has_grams", False)
-    for words in map(as_words, blocks):
-        starts, ends = words.letters.starts.data, words.letters.ends.data
-        inner = set(nouns_inside_titles(words)) if wants_inner else set()
-        for first, after, word, text in words.terms_with([*_stacked(words, token), *inner]):
-            token.text = text
-            token.pos = first_position + word
-            token.startchar = starts[first]
-            token.endchar = ends[after - 1]
-            token.boost = _INNER_BOOST if inner and (first, after, word, text) in inner else 1.0
+    for block in blocks:
+        words = as_words(block)
+        stacked = _stacked(words, token)
+        for term in words.terms_with(stacked + nouns_inside_titles(words) if wants_inner else stacked):
+            token.text = term.text
+            token.pos = first_position + term.word
+            token.startchar = words.letters.start_of(term.first)
+            token.endchar = words.letters.end_of(term.after - 1)
+            token.boost = term.boost
             token.stopped = False
             yield token
         first_position += len(words.terms)

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import Any
 
@@ -10,7 +9,6 @@ from whoosh.analysis import Token
 from whoosh.analysis.analyzers import Analyzer, CompositeAnalyzer
 
 from ..korean.blocks import SEPARATOR, pack_edges, packs
-from ..korean.lexicon.variants import variants_of
 from ..korean.loaded_model import LoadedModel, bundled_fingerprint
 from ..korean.query_words import prefer_lone_noun
 from ..korean.text.words import Words
@@ -27,6 +25,7 @@ class KoreanChain:
         self._tokenizer, *filters = _components(analyzer)
         self._ours = list(takewhile(lambda component: isinstance(component, ModelFilter), filters))
         self._others = filters[len(self._ours) :]
+        self._dictionaries = [ours.user_dictionary for ours in self._ours if isinstance(ours, CompoundFilter)]
         self._stock = [component for component in self._others if not isinstance(component, ConceptFilter)]
         self.concepts: Any = next((other.model for other in self._others if isinstance(other, ConceptFilter)), None)
 
@@ -40,7 +39,7 @@ class KoreanChain:
         """Whether both give the same terms today."""
         return isinstance(other, KoreanChain) and (self._ours, self._stock) == (other._ours, other._stock)
 
-    @cached_property
+    @property
     def model(self) -> LoadedModel:
         return model_in(self._ours[-1].model if self._ours else None)
 
@@ -81,16 +80,16 @@ class KoreanChain:
         return self.terms_of(prefer_lone_noun(words, self.model) for words in self.blocks(text))
 
     def terms_of(self, blocks: Iterable[Words]) -> list[str]:
-        return self._refined([term for words in blocks for *_, term in words.terms_with(words.stacked)])
+        return self._refined([term.text for words in blocks for term in words.terms_with(words.stacked)])
 
     def _refined(self, terms: list[str]) -> list[str]:
         return [refined for term in terms for refined in self.refine(term)] if self._stock else terms
 
-    def variants(self, word: str) -> list[str]:
-        """Its other spellings: the bundled ones, the learned ones and the user's."""
-        dictionaries = [ours.user_dictionary for ours in self._ours if isinstance(ours, CompoundFilter)]
-        lists = [self.model.variants, *(dictionary.content.variants for dictionary in dictionaries if dictionary)]
-        return [*variants_of(word), *(variant for own in lists for variant in own.get(word, ()))]
+    @property
+    def own_variants(self) -> list[dict[str, tuple[str, ...]]]:
+        """The other spellings of words that the model has learned, and those in the user's dictionaries."""
+        lists = [dictionary.content.variants for dictionary in self._dictionaries if dictionary]
+        return [own for own in (self.model.variants, *lists) if own]
 
     def refine(self, term: str) -> list[str]:
         """What the stock filters make of one term of a query."""
@@ -102,9 +101,9 @@ class KoreanChain:
 
 def share_terms(words: Words, edges: list[int], lists: list[list[str]]) -> None:
     """Appends each term of a block to the list of the text that it comes from."""
-    placed = list(words.terms_with(words.stacked))
-    terms = [term for _, _, _, term in placed]
-    cuts = [bisect_left(placed, (letter,)) for letter in words.letters.starts.searchsorted(edges).tolist()]
+    placed = words.terms_with(words.stacked)
+    terms, firsts = [term.text for term in placed], [term.first for term in placed]
+    cuts = [bisect_left(firsts, words.letters.letter_from(edge)) for edge in edges]
     for own, (start, end) in zip(lists, pairwise([*cuts, len(terms)]), strict=True):
         own += terms[start:end]
 

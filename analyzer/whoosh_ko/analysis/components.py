@@ -18,7 +18,8 @@ from ..korean.text.words import Words
 from ..resources.korean_model import KoreanModel, ModelSource, model_in
 from ..resources.user_dictionary import UserDictionary, UserDictionarySource
 from ..support.public import public
-from .block_stream import Block, BlockStream, FastToken, as_letters, as_words
+from .block_stream import Block, BlockStream, as_letters, as_words
+from .fast_token import FastToken
 from .stock_tokens import transform_plain
 
 

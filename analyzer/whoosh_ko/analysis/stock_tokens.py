@@ -50,17 +50,13 @@ def _between(before: Token, token: Token) -> str:
 
 def _as_words(text: str, starts: list[int], ends: list[int], batch: list[Token]) -> Words:
     letters = read_letters(text)
-    words = Words(letters, [], [], [], [], letters.text)
-    firsts, afters = (letters.starts[1:-1].searchsorted([starts, ends]) + 1).tolist()
-    for token, first, after in zip(batch, firsts, afters, strict=True):
+    words = Words(letters)
+    for token, start, end in zip(batch, starts, ends, strict=True):
+        first, after = (min(max(letters.letter_from(offset), 1), len(letters.text) - 1) for offset in (start, end))
         if first < after:
             is_as_read = token.text == letters.text[first:after]
-            words.terms.append(token.text)
-            words.tags.append(
-                tags.TAG_OF_SCRIPT.get(letters.scripts[first], tags.FOREIGN) if is_as_read else tags.MODIFIER
-            )
-            words.firsts.append(first)
-            words.afters.append(after)
+            tag = tags.tag_of_word(letters.scripts[first]) if is_as_read else tags.MODIFIER
+            words.add(token.text, tag, first, after)
     return words
 
 

@@ -14,7 +14,7 @@ from ..analysis.chain import KoreanChain
 from ..analysis.components import KoreanAnalyzer
 from ..analysis.concept_model import ConceptModel
 from ..internals.analysed_field import IndexedTerm
-from ..korean.grams import FIRST_WORD_TERM, find_grams, gram_terms
+from ..korean.grams import FIRST_WORD_TERM, LETTER_STEP, find_grams, gram_terms, word_edges
 from ..korean.text.words import Words
 from ..resources.korean_model import ModelSource
 from ..resources.user_dictionary import UserDictionarySource
@@ -97,9 +97,10 @@ class KoreanText(TEXT):
 
         def note(words: Words) -> Words:
             nonlocal word_count, next_position
-            codes, positions, next_position = find_grams(words, next_position)
+            codes, positions = find_grams(words.letters.text, word_edges(words))
             for term, position in zip(gram_terms(codes), positions.tolist(), strict=True):
-                grams[term].append(position)
+                grams[term].append(next_position + position)
+            next_position += len(words.sounds) * LETTER_STEP
             word_count += len(words.terms)
             return words
 

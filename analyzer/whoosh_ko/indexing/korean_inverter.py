@@ -15,7 +15,7 @@ from ..analysis.chain import KoreanChain, share_terms
 from ..internals.analysed_field import Analysed
 from ..internals.posting_blocks import CHUNK, Inverted
 from ..korean.blocks import SEPARATOR, pack_edges, packs
-from ..korean.grams import LETTER_STEP, find_grams, gram_terms
+from ..korean.grams import LETTER_STEP, find_grams, gram_terms, word_edges
 from ..korean.text.words import Words
 from ..support.term_numbers import Vocabulary
 from .concept_column import place_of
@@ -67,7 +67,7 @@ class KoreanInverter:
         lengths = np.zeros(len(texts), np.int64)
         has_terms = np.zeros(len(texts), bool)
         for words in self._chain.blocks(SEPARATOR.join(texts)):
-            first_letters = words.letters.starts.searchsorted(edges)
+            first_letters = np.array([words.letters.letter_from(edge) for edge in edges])
             first_addresses[1:] = self._next_address + first_letters[1:] * LETTER_STEP
             first_words = np.searchsorted(words.firsts, first_letters)
             counts = np.diff(first_words, append=len(words.terms))
@@ -75,7 +75,9 @@ class KoreanInverter:
                 words, np.arange(len(words.terms)) + (first_addresses + lengths - first_words).repeat(counts)
             )
             lengths += counts
-            codes, addresses, self._next_address = find_grams(words, self._next_address)
+            codes, positions = find_grams(words.letters.text, word_edges(words))
+            addresses = positions + self._next_address
+            self._next_address += len(words.sounds) * LETTER_STEP
             _append(self._grams, codes, addresses)
             has_terms[first_addresses.searchsorted(addresses, "right") - 1] = True
             if self._chain.concepts:

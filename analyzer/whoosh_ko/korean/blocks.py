@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, Final
 
 from .loaded_model import bundled_model
 from .text.letters import Letters, read_letters
 
-_BLOCK = 4096
-_CUTS = [re.compile(f"(?s).*{end}") for end in (r"\n\r?\n", r"[.!?]\s", r"\n", r"\s")]
-_MARGIN = 40
+_BLOCK: Final = 4096
+_CUTS: Final = [re.compile(f"(?s).*{end}") for end in (r"\n\r?\n", r"[.!?]\s", r"\n", r"\s")]
+_MARGIN: Final = 40
 # Between texts that are read as one: a line start, and enough EDGEs that the network sees nothing across it.
-SEPARATOR = "\0\0\0\0\0\n\0"
+SEPARATOR: Final = "\0\0\0\0\0\n\0"
 
 
 def packs(values: Iterable[Any]) -> Iterator[list[Any]]:
@@ -58,6 +58,6 @@ def _best_cut(text: str, earliest: int, latest: int) -> int:
             return match.end()
     start = latest - 5 * _MARGIN
     letters = read_letters(text[start:latest], start)
-    scores = bundled_model().network.read(letters.symbols).outputs[:, 0]
-    is_inside = (letters.starts > start + _MARGIN) & (letters.starts < latest - _MARGIN)
-    return int(letters.starts[is_inside][scores[is_inside].argmax()]) if is_inside.any() else latest
+    first, after = letters.letter_from(start + _MARGIN + 1), letters.letter_from(latest - _MARGIN)
+    scores = bundled_model().network.read(letters.text).outputs[first:after, 0]
+    return letters.start_of(first + int(scores.argmax())) if len(scores) else latest

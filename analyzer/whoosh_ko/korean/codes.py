@@ -3,27 +3,28 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Final
 
 from .text.units import UNITS
 from .text.words import LONGEST_TERM, Notation
 
 # The x of 2Lx6 means "times".
-_PIECE = re.compile(r"\d+(?:\.\d+)*|(?<=\d)(?:m?l|k?g)(?=x\d)|[^\W\d_]+(?:\+\+|#)?")
-_DATE = re.compile(r"((?:19|20)\d\d)([-./]) ?(1[0-2]|0?[1-9])\2 ?(3[01]|[12]\d|0?[1-9])(?![\d]|\.\d)")
-_MONTH = re.compile(r"((?:19|20)\d\d)[-./](1[0-2]|0[1-9])")
-_UNSIGNED_DATE = re.compile(r"((?:19|20)\d\d)(1[0-2]|0[1-9])(3[01]|[12]\d|0[1-9])")
-_LONG_NUMBER = re.compile(r"\d+(?:-\d+){2,}|\d{6}-\d{7}|1[5-8]\d\d-\d{4}|0\d\d?[. ]\d{3,4}[. ]\d{4}")
-_PHONE = re.compile(r"(02|0\d\d)(\d{3,4})(\d{4})")
-_FEWEST_LONG_DIGITS = 8
-_DIGITS = re.compile(r"\d+")
-_TRAILING_ZEROS = re.compile(r"(\d+)\.0+|(\d+\.\d*[1-9])0+|0(\d)")
+_PIECE: Final = re.compile(r"\d+(?:\.\d+)*|(?<=\d)(?:m?l|k?g)(?=x\d)|[^\W\d_]+(?:\+\+|#)?")
+_DATE: Final = re.compile(r"((?:19|20)\d\d)([-./]) ?(1[0-2]|0?[1-9])\2 ?(3[01]|[12]\d|0?[1-9])(?![\d]|\.\d)")
+_MONTH: Final = re.compile(r"((?:19|20)\d\d)[-./](1[0-2]|0[1-9])")
+_UNSIGNED_DATE: Final = re.compile(r"((?:19|20)\d\d)(1[0-2]|0[1-9])(3[01]|[12]\d|0[1-9])")
+_LONG_NUMBER: Final = re.compile(r"\d+(?:-\d+){2,}|\d{6}-\d{7}|1[5-8]\d\d-\d{4}|0\d\d?[. ]\d{3,4}[. ]\d{4}")
+_PHONE: Final = re.compile(r"(02|0\d\d)(\d{3,4})(\d{4})")
+_FEWEST_LONG_DIGITS: Final = 8
+_DIGITS: Final = re.compile(r"\d+")
+_TRAILING_ZEROS: Final = re.compile(r"(\d+)\.0+|(\d+\.\d*[1-9])0+|0(\d)")
 # Where spaces may stand inside one code.
-SPACED_CODE = re.compile(rf"{_DATE.pattern}|0\d\d? \d{{3,4}} \d{{4}}(?!\d)")
+SPACED_CODE: Final = re.compile(rf"{_DATE.pattern}|0\d\d? \d{{3,4}} \d{{4}}(?!\d)")
 
 
 def plain_number(digits: str) -> str:
     """2.0 is 2, and 03 is 3."""
-    match = _TRAILING_ZEROS.fullmatch(digits) if digits[0] == "0" or digits[-1] == "0" else None
+    match = _TRAILING_ZEROS.fullmatch(digits) if digits.startswith("0") or "." in digits else None
     return match[match.lastindex or 0] if match else digits
 
 
@@ -35,6 +36,11 @@ def date_keys(year: str, month: str, day: str) -> list[str]:
 
 def _plain(*numbers: str) -> list[str]:
     return list(map(plain_number, numbers))
+
+
+def is_plain(text: str) -> bool:
+    """Whether it is one word or one short number, which has no other notation."""
+    return text.isalpha() or (text.isdigit() and len(text) < _FEWEST_LONG_DIGITS)
 
 
 def read_code(text: str, first: int, after: int) -> Notation:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from typing import Final
 
 from .inner_words import stack_miscut_words
 from .lexicon.learned_words import Match
@@ -13,11 +14,11 @@ from .text.tags import BOUND_NOUN, FOREIGN, HANJA_NOUN, NOUN, NUMBER, USER_WORD
 from .text.units import UNITS
 from .text.words import Term, Words
 
-_SPLITTABLE_TAGS = (NOUN, HANJA_NOUN)
-_NOUN_TAGS = (NOUN, HANJA_NOUN, USER_WORD)
-_COUNTER_TAGS = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN, USER_WORD)
+_SPLITTABLE_TAGS: Final = (NOUN, HANJA_NOUN)
+_NOUN_TAGS: Final = (NOUN, HANJA_NOUN, USER_WORD)
+_COUNTER_TAGS: Final = (NOUN, BOUND_NOUN, FOREIGN, HANJA_NOUN, USER_WORD)
 # s24 and 20kg are two words; a longer mixture such as h1n1 is a name.
-_NAME_AND_NUMBER = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?")
+_NAME_AND_NUMBER: Final = re.compile(r"([^\W\d]+)[0-9][0-9.]*|([0-9][0-9.]*)[^\W\d]+[23]?")
 
 
 def find_compounds(words: Words, model: LoadedModel, user_words: UserWords | None = None) -> None:
@@ -27,11 +28,12 @@ def find_compounds(words: Words, model: LoadedModel, user_words: UserWords | Non
     _split_words(words, model.nouns)
     for first, after, term in extras:
         words.stacked.append(Term(first, after, bisect_right(words.firsts, first) - 1, term))
-    _merge_listed(words, model, model.compounds.find_overlapping(words.sounds) + learned)
+    _merge_listed(words, model, _listed_compounds(words, model) + learned)
     stack_miscut_words(words)
     stack_notations(words, model.verbs)
     # A term may have been found in several ways. The first keeps its place.
-    words.stacked = list({(term.word, term.text): term for term in reversed(words.stacked)}.values())
+    if len(words.stacked) > 1:
+        words.stacked = list({(term.word, term.text): term for term in reversed(words.stacked)}.values())
 
 
 def _split_words(words: Words, nouns: Nouns) -> None:
@@ -59,12 +61,14 @@ def _split_noun(words: Words, word: int, nouns: Nouns) -> None:
         words.stacked.append(Term(first, words.afters[word], word, term))
         words.split(word, noun.cuts)
         noun = nouns.parts(words.terms[word])
-    for start, end in noun.stems if noun else ():
+    if noun is None:
+        return
+    for start, end in noun.stems:
         stem = Term(first + start, first + end, word, term[start:end])
         words.stacked.append(stem)
         words.required.append(stem)
         if words.tags[word] == HANJA_NOUN:
-            words.stacked.append(stem._replace(text=words.surface(word)[start:end]))
+            words.stacked.append(Term(stem.first, stem.after, word, words.surface(word)[start:end]))
 
 
 def _stack_hanja(words: Words, word: int) -> None:
@@ -82,7 +86,7 @@ def _bind_number(words: Words, word: int) -> None:
         _split_mixed(words, word, len(name or number))
     if words.follows(word + 1):
         next_tag = tags[word + 1]
-        if next_tag in (_COUNTER_TAGS if tags[word] == NUMBER else (NUMBER,)):
+        if next_tag in _COUNTER_TAGS if tags[word] == NUMBER else next_tag == NUMBER:
             pair = Term(words.firsts[word], words.afters[word + 1], word, terms[word] + terms[word + 1])
             words.stacked.append(pair)
             is_latin_unit = next_tag == FOREIGN and not words.letters.written_spaces[words.firsts[word + 1]]
@@ -98,15 +102,36 @@ def _split_mixed(words: Words, word: int, cut: int) -> None:
     words.tags[word + 1] = FOREIGN if words.tags[word] == NUMBER else NUMBER
 
 
+def _listed_compounds(words: Words, model: LoadedModel) -> list[Match]:
+    """Only the runs of several nouns are scanned, which is a quarter of a usual text."""
+    runs, firsts = [], []
+    word = 0
+    while word < len(words.tags):
+        after = word + 1
+        while words.tags[after - 1] in _NOUN_TAGS and words.follows(after) and words.tags[after] in _NOUN_TAGS:
+            after += 1
+        if after > word + 1:
+            runs.append(words.sounds[words.firsts[word] : words.afters[after - 1]])
+            firsts.append(words.firsts[word])
+        word = after
+    found: list[Match] = model.compounds.find_overlapping(" ".join(runs)) if runs else []
+    matches, run, run_start = [], 0, 0
+    # They come in the order of their ends.
+    for start, end, number in found:
+        while end > run_start + len(runs[run]):
+            run, run_start = run + 1, run_start + len(runs[run]) + 1
+        matches.append((firsts[run] + start - run_start, firsts[run] + end - run_start, number))
+    return matches
+
+
 def _merge_listed(words: Words, model: LoadedModel, matches: list[Match]) -> None:
     """Keeps the automata's matches that cover whole neighbouring nouns."""
-    afters, tags, sounds = words.afters, words.tags, words.sounds
-    firsts = [*words.firsts, len(sounds)]
+    firsts, afters, tags, sounds = words.firsts, words.afters, words.tags, words.sounds
     for first, after, _ in matches:
         last = word = bisect_left(firsts, first)
-        if firsts[word] != first:
+        if word == len(firsts) or firsts[word] != first:
             continue
-        while firsts[last + 1] == afters[last] < after and tags[last] in _NOUN_TAGS:
+        while afters[last] < after and words.follows(last + 1) and tags[last] in _NOUN_TAGS:
             last += 1
         if last == word or afters[last] != after or tags[last] not in _NOUN_TAGS:
             continue

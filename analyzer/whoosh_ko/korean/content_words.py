@@ -1,5 +1,7 @@
 """Reduces words to their content."""
 
+from typing import Final
+
 from .lexicon.verbs import MOST_CUES, Verbs
 from .loaded_model import LoadedModel
 from .text import tags
@@ -8,14 +10,19 @@ from .text.numbers import LONGEST_AMOUNT, read_amount
 from .text.words import Words, written_words
 
 # None of these is also a noun that someone would look for, as 수, 등 and 이 are.
-STOP_WORDS = frozenset(["것", "거", "그", "및", "또", "또는", "그리고", "그러나", "있다", "하다", "되다"])
-_AMOUNT_TAGS = (tags.NUMBER, tags.NUMERAL)
+STOP_WORDS: Final = frozenset(["것", "거", "그", "및", "또", "또는", "그리고", "그러나", "있다", "하다", "되다"])
+_AMOUNT_TAGS: Final = (tags.NUMBER, tags.NUMERAL)
+
+
+def tagged_words(letters: Letters, model: LoadedModel) -> Words:
+    """The words as they are written, without particles and endings."""
+    network = model.network
+    return written_words(letters, network.tag(letters.context or network.read(letters.text), letters.spaces))
 
 
 def content_words(letters: Letters, model: LoadedModel) -> Words:
     """Drops particles and endings, gives verbs their lemma, reads Hanja and spells amounts in digits."""
-    context = letters.context or model.network.read(letters.symbols)
-    words = written_words(letters, model.network.tag(context, letters.symbols, letters.spaces))
+    words, verbs = tagged_words(letters, model), model.verbs
     stop_words = []
     word = 0
     # An amount merges the words that spell it, so the lists shrink on the way.
@@ -25,7 +32,7 @@ def content_words(letters: Letters, model: LoadedModel) -> Words:
             _read_hanja(words, word, model)
         elif tag != tags.NOUN:
             if tag in tags.VERB_TAGS:
-                words.terms[word] = _lemma(words, word, model.verbs)
+                words.terms[word] = _lemma(words, word, verbs)
             elif tag in _AMOUNT_TAGS:
                 _spell_amount(words, word)
             if words.terms[word] in STOP_WORDS:
@@ -39,10 +46,10 @@ def content_words(letters: Letters, model: LoadedModel) -> Words:
 
 def _lemma(words: Words, word: int, verbs: Verbs) -> str:
     lemmas = verbs.lemmas(words.terms[word])
-    if len(lemmas) == 1:
-        return next(iter(lemmas))
+    if len(lemmas.names) == 1:
+        return lemmas.names[0]
     scores = verbs.weigh(lemmas, words.terms_before(word, MOST_CUES))
-    return max(scores, key=scores.__getitem__)
+    return lemmas.names[scores.index(max(scores))]
 
 
 def _read_hanja(words: Words, word: int, model: LoadedModel) -> None:

@@ -4,7 +4,7 @@ A gram's position is its letter's number times four, plus a flag each for whethe
 with it. A word of one syllable gets a gram of its own.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -12,26 +12,25 @@ from .blocks import read_blocks
 from .inner_words import inner_flags
 from .lexicon.word_parts import ENDS_PART, IS_PART, STARTS_PART
 from .text import hangul
-from .text.letters import Letters
 from .text.particles import SOUND_BOUND_PARTICLES
-from .text.scripts import HANGUL
+from .text.scripts import HANGUL, code_points
 from .text.tags import NOUN
 from .text.words import Words
 
-STARTS_WORD, ENDS_WORD = 1, 2
-LETTER_STEP = 4
+STARTS_WORD: Final = STARTS_PART
+ENDS_WORD: Final = ENDS_PART
+LETTER_STEP: Final = 4
 
-_FIRST_SYLLABLE = hangul.CODES.start
-_NO_SYLLABLE = len(hangul.CODES)
+_FIRST_SYLLABLE: Final = hangul.CODES.start
+_NO_SYLLABLE: Final = len(hangul.CODES)
 # Grams share a field with the words. Spelled in control characters, they sort before every word and are
 # out of reach of wildcards and spelling suggestions.
-_ALPHABET = np.array([*range(1, 9), *range(14, 29)], np.uint8)
-_SPELLINGS = _ALPHABET[np.arange(_NO_SYLLABLE + 1)[:, None] // np.array([23**2, 23, 1]) % 23]
-_SPELLED = _SPELLINGS.tobytes().decode()
-FIRST_WORD_TERM = " "
-_IS_BOUND_PARTICLE = np.zeros(hangul.CODES.stop, bool)
-_IS_BOUND_PARTICLE[list(map(ord, SOUND_BOUND_PARTICLES))] = True
-_HONORIFIC = ord("님")
+_ALPHABET: Final = np.array([*range(1, 9), *range(14, 29)], np.uint8)
+_SPELLINGS: Final = _ALPHABET[np.arange(_NO_SYLLABLE + 1)[:, None] // np.array([23**2, 23, 1]) % 23]
+_SPELLED: Final = _SPELLINGS.tobytes().decode()
+FIRST_WORD_TERM: Final = " "
+_BOUND_PARTICLES: Final = frozenset(map(ord, SOUND_BOUND_PARTICLES))
+_HONORIFIC: Final = ord("님")
 
 
 def gram_term(syllables: str) -> str:
@@ -45,7 +44,7 @@ def written_pairs(text: str) -> set[bytes]:
     """The terms of a text's pairs. Unlike all other terms, these are the same under any model."""
     found: set[bytes] = set()
     for letters in read_blocks(text):
-        found.update(gram_terms(_pairs(letters)[1]))
+        found.update(gram_terms(_pairs(_syllable_numbers(letters.text))[1]))
     return found
 
 
@@ -69,31 +68,42 @@ def gram_terms(codes: np.ndarray) -> list[bytes]:
     return _SPELLINGS.take(halves, axis=0).reshape(-1, 6).view("S6").ravel().tolist()
 
 
-class WordEdges(NamedTuple):
-    starts: np.ndarray  # for each gap, whether a word may start there
-    ends: np.ndarray
-    singles: np.ndarray  # for each letter, whether it may be a word alone
+def word_edges(words: Words) -> bytearray:
+    """For each letter, whether a word may start with it, end with it, or be that syllable alone.
+
+    Every plausible edge counts: the writer's, the model's, and the dictionary's inside their words.
+    """
+    letters, edges = words.letters, inner_flags(words)
+    model_edges = _model_edges(words)
+    was_apart, may_be_particle = True, False
+    for letter in range(len(edges) - 1):
+        is_hangul = letters.scripts[letter] == HANGUL
+        is_apart = bool(letters.spaces[letter + 1] or letters.written_spaces[letter + 1])
+        is_apart = is_apart or is_hangul != (letters.scripts[letter + 1] == HANGUL)
+        flags = model_edges[letter] | (STARTS_PART if was_apart else 0) | (ENDS_PART if is_apart else 0)
+        ends_here = flags & ENDS_PART != 0
+        # A name may end in what looks like a particle (최다은이), and may have an honorific after it.
+        if may_be_particle and not flags & STARTS_PART and ord(letters.text[letter]) in _BOUND_PARTICLES:
+            flags |= ENDS_PART
+        if ord(letters.text[letter + 1]) == _HONORIFIC:
+            flags |= ENDS_PART
+        if was_apart and is_apart:
+            flags |= IS_PART
+        edges[letter] = edges[letter] | flags if is_hangul else 0
+        was_apart, may_be_particle = is_apart, ends_here
+    return edges
 
 
-def word_edges(words: Words) -> WordEdges:
-    """Every plausible edge counts: the writer's, the model's, and the dictionary's inside their words."""
-    letters = words.letters
-    is_hangul = letters.scripts == HANGUL
-    apart = letters.spaces | letters.written_spaces
-    apart[1:-1] |= is_hangul[1:] != is_hangul[:-1]
-    starts, ends = apart.copy(), apart.copy()
-    starts[words.firsts + [term.first for term in words.stacked]] = True
-    ends[words.afters + [term.after for term in words.stacked]] = True
-    # A name may end in what looks like a particle (최다은이), and may have an honorific after it.
-    ends[1:] |= ends[:-1] & ~starts[:-1] & _IS_BOUND_PARTICLE.take(letters.symbols)
-    ends[:-1] |= letters.symbols == _HONORIFIC
-    flags = inner_flags(words)
-    starts[:-1] |= flags & STARTS_PART > 0
-    ends[1:] |= flags & ENDS_PART > 0
-    singles = (apart[:-1] & apart[1:]) | (flags & IS_PART > 0)
-    spans = zip(words.firsts, words.afters, words.tags, strict=True)
-    singles[[first for first, after, tag in spans if after - first == 1 and tag == NOUN]] = True
-    return WordEdges(starts, ends, singles & is_hangul)
+def _model_edges(words: Words) -> bytearray:
+    edges = bytearray(len(words.sounds))
+    for word, first in enumerate(words.firsts):
+        after = words.afters[word]
+        edges[first] |= STARTS_PART | (IS_PART if after - first == 1 and words.tags[word] == NOUN else 0)
+        edges[after - 1] |= ENDS_PART
+    for term in words.stacked:
+        edges[term.first] |= STARTS_PART
+        edges[term.after - 1] |= ENDS_PART
+    return edges
 
 
 class Grams(NamedTuple):
@@ -101,25 +111,24 @@ class Grams(NamedTuple):
 
     codes: np.ndarray
     positions: np.ndarray
-    next_position: int  # at which the following block begins
 
 
-def find_grams(words: Words, first_position: int) -> Grams:
-    starts, ends, is_single = word_edges(words)
-    pairs, pair_codes = _pairs(words.letters)
-    singles = is_single.nonzero()[0]
-    syllables = words.letters.symbols[singles].astype(np.int32) - _FIRST_SYLLABLE
-    codes = np.concatenate([pair_codes, syllables * (_NO_SYLLABLE + 1) + _NO_SYLLABLE])
-    pair_positions = (
-        pairs * LETTER_STEP + np.where(starts[pairs], STARTS_WORD, 0) + np.where(ends[pairs + 2], ENDS_WORD, 0)
-    )
-    positions = np.concatenate([pair_positions, singles * LETTER_STEP + STARTS_WORD + ENDS_WORD])
-    return Grams(codes, positions + first_position, first_position + len(words.sounds) * LETTER_STEP)
+def find_grams(text: str, edges: bytes | bytearray) -> Grams:
+    """Takes the text and the `word_edges` of a block, or of many blocks one after another."""
+    flags, syllables = np.frombuffer(edges, np.uint8), _syllable_numbers(text)
+    pairs, pair_codes = _pairs(syllables)
+    singles = (flags & IS_PART).nonzero()[0]
+    codes = np.concatenate([pair_codes, syllables[singles] * (_NO_SYLLABLE + 1) + _NO_SYLLABLE])
+    pair_positions = pairs * LETTER_STEP + (flags[pairs] & STARTS_PART) + (flags[pairs + 1] & ENDS_PART)
+    return Grams(codes, np.concatenate([pair_positions, singles * LETTER_STEP + STARTS_WORD + ENDS_WORD]))
 
 
-def _pairs(letters: Letters) -> tuple[np.ndarray, np.ndarray]:
+def _syllable_numbers(text: str) -> np.ndarray:
+    return code_points(text).astype(np.int32) - _FIRST_SYLLABLE
+
+
+def _pairs(syllables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first letter and the code of each two neighbouring syllables."""
-    is_hangul = letters.scripts == HANGUL
+    is_hangul = (syllables >= 0) & (syllables < _NO_SYLLABLE)
     firsts = (is_hangul[:-1] & is_hangul[1:]).nonzero()[0]
-    syllables = letters.symbols.astype(np.int32) - _FIRST_SYLLABLE
     return firsts, syllables[firsts] * (_NO_SYLLABLE + 1) + syllables[firsts + 1]

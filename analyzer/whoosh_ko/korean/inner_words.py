@@ -5,54 +5,51 @@ title, so there each written word is opened whole.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import islice
-
-import numpy as np
+from typing import Final
 
 from .lexicon.nouns import COMMON_LEVEL
 from .lexicon.word_parts import LONGEST_NOUN, noun_spans, part_flags, weight_of
 from .loaded_model import bundled_model
 from .text import scripts, tags
+from .text.letters import Letters
 from .text.particles import tail_kind
 from .text.words import Term, Words
 
 # A line with this many verbs and runs of particles is a sentence.
-_GRAMMAR_OF_A_SENTENCE = 2
-# A user's word stays whole.
-_GRAMMAR, _NOUN, _USERS, _OTHER = range(4)
-_KIND_OF_TAG = np.full(tags.USER_WORD + 1, _OTHER, np.int8)
-_KIND_OF_TAG[[*tags.VERB_TAGS, tags.NOUN, tags.USER_WORD]] = _GRAMMAR, _GRAMMAR, _NOUN, _USERS
+_GRAMMAR_OF_A_SENTENCE: Final = 2
+# A noun inside another word counts less than a whole one.
+_INNER_BOOST: Final = 0.5
+_GRAMMAR_TAGS: Final = (tags.DROPPED, tags.VERB, tags.AUXILIARY)
+_NOT_HANGUL: Final = 0
+_DROPPED_IF_HANGUL: Final = bytes(tags.DROPPED if script == scripts.HANGUL else _NOT_HANGUL for script in range(256))
 
 
-def inner_flags(words: Words) -> np.ndarray:
+def inner_flags(words: Words) -> bytearray:
     """For each letter, whether a part of a word may start or end with it."""
-    letters = words.letters
-    is_noun, is_in_title = _nouns_and_titles(words)
-    is_opened = is_noun & ~is_in_title
-    runs = _runs(words, is_opened, letters.written_spaces[:-1] | letters.spaces[:-1])
-    flags = np.zeros(len(is_opened), np.uint8)
-    flags[is_opened] = np.frombuffer(b"".join([part_flags(run) for _, run in runs]), np.uint8)
-    for first, run in _title_runs(words):
-        flags.data[first : first + len(run)] = part_flags(run)
+    flags = bytearray(len(words.sounds))
+    for runs in (_opened_runs(words, in_titles=False), _title_runs(words)):
+        for first, run in runs:
+            for letter, flag in enumerate(part_flags(run), first):
+                flags[letter] = flag
     return flags
 
 
 def nouns_inside_titles(words: Words) -> list[Term]:
     """The nouns that are not terms yet. A field without grams has no other way to find them."""
-    level = bundled_model().nouns.level
-    spans = [
-        (first + start, first + end)
-        for first, run in words.title_runs or ()
-        for start, end in noun_spans(run)
-        # A rare word of two syllables is mostly an accident.
-        if end - start > 2 or len(run) == 2 or level(run[start:end]) >= COMMON_LEVEL
-    ]
-    if not spans or not words.terms:
+    if not words.title_runs or not words.terms:
         return []
-    known = {(first, text) for first, _, _, text in words.terms_with(words.stacked)}
-    terms = (words.term_at(first, after, words.letters.text[first:after]) for first, after in spans)
-    return [term for term in terms if (term.first, term.text) not in known and words.tags[term.word] != tags.NUMBER]
+    known = {(term.first, term.text) for term in words.stacked}
+    nouns, found = bundled_model().nouns, []
+    for first, run in words.title_runs:
+        for start, end in noun_spans(run):
+            noun, word = run[start:end], words.word_near(first + start)
+            if words.tags[word] == tags.NUMBER or (words.firsts[word] == first + start and words.terms[word] == noun):
+                continue
+            # A rare word of two syllables is mostly an accident.
+            is_likely = len(noun) > 2 or len(run) == 2 or nouns.level(noun) >= COMMON_LEVEL
+            if is_likely and (first + start, noun) not in known:
+                found.append(Term(first + start, first + end, word, noun, _INNER_BOOST))
+    return found
 
 
 def stack_miscut_words(words: Words) -> None:
@@ -68,26 +65,18 @@ def stack_miscut_words(words: Words) -> None:
 
 def _level_across(run: str, cut: int) -> int:
     """How common a noun is that ends the run and lies across the cut, or -1."""
-    return max((weight_of(run[start:]) for start, end in noun_spans(run) if start < cut < end == len(run)), default=-1)
+    level = -1
+    for start, end in noun_spans(run):
+        if start < cut < end == len(run):
+            level = max(level, weight_of(run[start:]))
+    return level
 
 
 def _title_runs(words: Words) -> list[tuple[int, str]]:
-    if words.title_runs is None and _is_plainly_a_sentence(words):
-        words.title_runs = []
     if words.title_runs is None:
-        is_in_title = _nouns_and_titles(words)[1]
-        runs = _runs(words, is_in_title, words.letters.written_spaces[:-1]) if is_in_title.any() else ()
+        runs = _opened_runs(words, in_titles=True)
         words.title_runs = [(first, _without_particle(words, first, run)) for first, run in runs]
     return words.title_runs
-
-
-def _is_plainly_a_sentence(words: Words) -> bool:
-    """The usual paragraph is one line with several verbs, which shows without any arrays."""
-    letters = words.letters
-    if letters.line_starts or letters.text.find("\0", 1, -1) >= 0:
-        return False
-    verbs = (first for first, tag in zip(words.firsts, words.tags, strict=True) if tag in tags.VERB_TAGS)
-    return len(list(islice(filter(letters.spaces.item, verbs), _GRAMMAR_OF_A_SENTENCE))) == _GRAMMAR_OF_A_SENTENCE
 
 
 def _without_particle(words: Words, first: int, run: str) -> str:
@@ -100,31 +89,56 @@ def _without_particle(words: Words, first: int, run: str) -> str:
     return run[:cut] if level >= max(COMMON_LEVEL, _level_across(run, cut) + 1) else run
 
 
-def _nouns_and_titles(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    """For each letter, whether it is Hangul in a noun, and whether it is Hangul in a line that is no sentence."""
-    letters = words.letters
-    steps = np.zeros(len(letters.text), np.int8)
-    steps[words.firsts] = word_kinds = _KIND_OF_TAG.take(np.frombuffer(bytes(words.tags), np.uint8))
-    steps[words.afters] -= word_kinds
-    kinds, is_hangul = steps.cumsum(), letters.scripts == scripts.HANGUL
-    is_grammar = is_hangul & (kinds == _GRAMMAR)
-    starts_line = letters.scripts == scripts.EDGE
-    starts_line[letters.line_starts] = True
-    lines = starts_line.cumsum()
-    grammar = np.bincount(lines[_starts(is_grammar, letters.spaces[:-1])], minlength=lines[-1] + 1)
-    is_in_title = (grammar < _GRAMMAR_OF_A_SENTENCE).take(lines)
-    return is_hangul & (kinds == _NOUN), is_hangul & is_in_title & (kinds != _USERS)
+def _opened_runs(words: Words, *, in_titles: bool) -> list[tuple[int, str]]:
+    letters, letter_tags = words.letters, _hangul_tags(words)
+    runs: list[tuple[int, str]] = []
+    for start, end in _lines(letters):
+        if _is_sentence(letters, letter_tags, start, end) != in_titles:
+            runs += _runs(letters, letter_tags, start, end, is_title=in_titles)
+    return runs
 
 
-def _starts(is_chosen: np.ndarray, is_divided: np.ndarray) -> np.ndarray:
-    starts = is_chosen.copy()
-    starts[1:] &= is_divided[1:] | ~is_chosen[:-1]
-    return starts
+def _lines(letters: Letters) -> list[tuple[int, int]]:
+    """The first letter of each line, and the letter after its last."""
+    letter_scripts, starts = letters.scripts, letters.line_starts.copy()
+    edge = letter_scripts.find(scripts.EDGE)
+    while edge >= 0:
+        starts.append(edge)
+        edge = letter_scripts.find(scripts.EDGE, edge + 1)
+    starts.sort()
+    return [(starts[line], starts[line + 1]) for line in range(len(starts) - 1) if starts[line + 1] > starts[line]]
 
 
-def _runs(words: Words, is_chosen: np.ndarray, is_divided: np.ndarray) -> Iterator[tuple[int, str]]:
-    """The first letter and the text of each undivided run of chosen letters."""
-    starts = _starts(is_chosen, is_divided)
-    afters = (is_chosen[:-1] & (starts[1:] | ~is_chosen[1:])).nonzero()[0] + 1
-    firsts, text = starts.nonzero()[0].tolist(), words.letters.text
-    return zip(firsts, [text[first:after] for first, after in zip(firsts, afters.tolist(), strict=True)], strict=True)
+def _hangul_tags(words: Words) -> bytearray:
+    """For each syllable, the tag of its word, or DROPPED if it is in none."""
+    letter_tags = bytearray(words.letters.scripts.translate(_DROPPED_IF_HANGUL))
+    for word, tag in enumerate(words.tags):
+        for letter in range(words.firsts[word], words.afters[word]):
+            if letter_tags[letter] != _NOT_HANGUL:
+                letter_tags[letter] = tag
+    return letter_tags
+
+
+def _is_sentence(letters: Letters, letter_tags: bytearray, start: int, end: int) -> bool:
+    runs = 0
+    for letter in range(start, end):
+        if letter_tags[letter] in _GRAMMAR_TAGS and (
+            letters.spaces[letter] or letter_tags[letter - 1] not in _GRAMMAR_TAGS
+        ):
+            runs += 1
+            if runs == _GRAMMAR_OF_A_SENTENCE:
+                return True
+    return False
+
+
+def _runs(letters: Letters, letter_tags: bytearray, start: int, end: int, *, is_title: bool) -> list[tuple[int, str]]:
+    """The first letter and the text of each stretch of a line that is opened. A user's word stays whole."""
+    runs, first = [], start
+    for letter in range(start, end + 1):
+        tag = letter_tags[letter]
+        is_opened = tag not in (_NOT_HANGUL, tags.USER_WORD) if is_title else tag == tags.NOUN
+        if not is_opened or letters.written_spaces[letter] or (letters.spaces[letter] and not is_title):
+            if first < letter:
+                runs.append((first, letters.text[first:letter]))
+            first = letter if is_opened else letter + 1
+    return runs

@@ -4,7 +4,6 @@ import copy
 import json
 import threading
 from collections.abc import Mapping
-from dataclasses import fields, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from .lexicon.learned_words import LearnedWords, as_nouns
 from .lexicon.nouns import Nouns
 from .lexicon.verbs import Verbs
 from .spacing.corrections import corrected
-from .spacing.network import Network
+from .spacing.network import WEIGHTS, Network
 from .spacing.spacer import Spacer
 
 # Raise this with any change to the code or the lists that changes the terms of a text.
@@ -35,7 +34,7 @@ class LoadedModel:
         def trie(name: str) -> marisa_trie.BytesTrie:
             return marisa_trie.BytesTrie().frombytes((folder / f"{name}.marisa").read_bytes())
 
-        self.network = Network(*(array(weights.name) for weights in fields(Network)))
+        self.network = Network(*(array(name) for name in WEIGHTS))
         self.spacer = Spacer(array("pair_scores"), self.network)
         self.nouns = Nouns(trie("nouns"))
         self.verbs = Verbs(trie("verbs"))
@@ -53,7 +52,7 @@ class LoadedModel:
         model = copy.copy(self)
         if len(rows):
             model.network = corrected(self.network, rows, weights)
-            model.spacer = replace(self.spacer, network=model.network)
+            model.spacer = Spacer(self.spacer.pair_scores, model.network)
         model.variants = variants_in(entries)
         if entries := {word: entry for word, entry in entries.items() if entry.changes_terms}:
             model.nouns = self.nouns.with_learned(as_nouns(entries))

@@ -1,7 +1,8 @@
 """What the words of a query may stand for. A query has little context, so the tagger's first guess is not enough."""
 
 import re
-from dataclasses import replace
+from math import inf
+from typing import Final
 
 from .lexicon.nouns import COMMON_LEVEL
 from .lexicon.variants import variants_of
@@ -15,12 +16,13 @@ from .text.particles import SOUND_BOUND_PARTICLES, is_tail, tail_kind
 from .text.words import Words
 
 # A lemma that context leaves this close to the best, in log odds, is searched for too.
-_CLOSE_LEMMA = 2.5
-_KNOWN_LEVEL = 3
-_NAME_LENGTH = 3
-_SURNAMES = "김이박최정강조윤장임한오서신권황안송전홍유류고문양손배백허남심노하곽성차주우구민"
-_SHORT_WORD = re.compile(f"{SYLLABLE}{{3,4}}")
-_STOP_WORD_STARTS = tuple("그또및것거있하한할함합해했되된될됨됩돼됐")
+_CLOSE_LEMMA: Final = 2.5
+_KNOWN_LEVEL: Final = 3
+_LONGEST_LONE_NOUN: Final = 12
+_NAME_LENGTH: Final = 3
+_SURNAMES: Final = "김이박최정강조윤장임한오서신권황안송전홍유류고문양손배백허남심노하곽성차주우구민"
+_SHORT_WORD: Final = re.compile(f"{SYLLABLE}{{3,4}}")
+_STOP_WORD_STARTS: Final = tuple("그또및것거있하한할함합해했되된될됨됩돼됐")
 
 
 def readings(words: Words, word: int, model: LoadedModel) -> list[str]:
@@ -32,9 +34,9 @@ def readings(words: Words, word: int, model: LoadedModel) -> list[str]:
         return [term]
     verbs = model.verbs
     lemmas = verbs.lemmas(words.surface(word))
-    scores = verbs.weigh(lemmas, words.terms_before(word, MOST_CUES)) if len(lemmas) > 1 else lemmas
-    least = max(scores.values()) - _CLOSE_LEMMA
-    return [term, *(lemma for lemma in lemmas if lemma != term and (scores == lemmas or scores[lemma] > least))]
+    scores = verbs.weigh(lemmas, words.terms_before(word, MOST_CUES)) if len(lemmas.names) > 1 else lemmas.weights
+    least = -inf if scores == lemmas.weights else max(scores) - _CLOSE_LEMMA
+    return [term] + [lemma for number, lemma in enumerate(lemmas.names) if lemma != term and scores[number] > least]
 
 
 def prefer_lone_noun(words: Words, model: LoadedModel) -> Words:
@@ -49,7 +51,11 @@ def prefer_lone_noun(words: Words, model: LoadedModel) -> Words:
 def prefer_known_noun(words: Words, model: LoadedModel) -> Words:
     """The part of `prefer_lone_noun` that is safe for a field that cannot find text as it was written."""
     typed = words.letters.text[1:-1]
-    if len(typed) < 2 or "".join(words.terms) == typed or any(tag >= tags.PREDICTED_TAGS for tag in words.tags):
+    if (
+        not 1 < len(typed) <= _LONGEST_LONE_NOUN
+        or "".join(words.terms) == typed
+        or any(tag >= tags.PREDICTED_TAGS for tag in words.tags)
+    ):
         return words
     is_known = model.nouns.level(typed) >= COMMON_LEVEL or _is_listed_noun(typed)
     return _as_one_noun(words) if is_known else words
@@ -84,7 +90,10 @@ def _as_one_noun(words: Words) -> Words:
     typed = words.letters.text[1:-1]
     if words.terms == [typed]:
         return words
-    return replace(words, terms=[typed], tags=[tags.NOUN], firsts=[1], afters=[len(typed) + 1], stacked=[], required=[])
+    noun = words.emptied()
+    noun.add(typed, tags.NOUN, 1, len(typed) + 1)
+    noun.notations = words.notations
+    return noun
 
 
 def split_unknown_nouns(words: Words, model: LoadedModel) -> Words:
@@ -92,7 +101,8 @@ def split_unknown_nouns(words: Words, model: LoadedModel) -> Words:
     written = words.letters.written_spaces
     for word in reversed(range(len(words.terms))):
         if words.tags[word] == tags.NOUN:
-            cuts = tuple((written[words.firsts[word] + 1 : words.afters[word]].nonzero()[0] + 1).tolist())
+            first = words.firsts[word]
+            cuts = tuple(gap - first for gap in range(first + 1, words.afters[word]) if written[gap])
             if cuts and model.nouns.level(words.terms[word]) < _KNOWN_LEVEL:
                 words.split(word, cuts)
     return words
@@ -104,6 +114,6 @@ def is_noun_list(text: str, model: LoadedModel) -> bool:
 
 def keeps_nouns(unspaced: Words, nouns: list[Words]) -> bool:
     """Whether a list of nouns, read without its spaces, has none dropped or cut up, as in 여행가|방."""
-    starts = {words.letters.starts[first] for words in nouns for first in words.firsts}
+    starts = {words.letters.start_of(first) for words in nouns for first in words.firsts}
     is_whole = "".join(unspaced.terms) == unspaced.letters.text[1:-1]
-    return is_whole and all(unspaced.letters.starts[first] in starts for first in unspaced.firsts)
+    return is_whole and all(unspaced.letters.start_of(first) in starts for first in unspaced.firsts)

@@ -1,9 +1,10 @@
 """Rewrites a text with its spaces corrected."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
+from typing import Final
 
 import numpy as np
 
@@ -14,41 +15,53 @@ from .text import scripts
 from .text.hangul import is_syllable
 from .text.letters import read_letters
 
-_QUOTED = re.compile(r"""(?<![A-Za-z])(['"])(.{1,200}?)\1(?![A-Za-z])""")
-_CURLY = {"'": "‘{}’", '"': "“{}”"}
-_CONTEXT = 16
-_SHARE_OF_SPACES = 0.3  # among the gaps between two syllables
-_SURE_SCORE = 5.0
+_QUOTED: Final = re.compile(r"""(?<![A-Za-z])(['"])(.{1,200}?)\1(?![A-Za-z])""")
+_CURLY: Final = {"'": "‘{}’", '"': "“{}”"}
+_CONTEXT: Final = 16
+_SHARE_OF_SPACES: Final = 0.3  # among the gaps between two syllables
+_SURE_SCORE: Final = 5.0
 
 
 def corrected_spacing(text: str, spacer: Spacer) -> str:
     lines = text.splitlines(keepends=True)
-    return "".join(line if line.isascii() else "".join(_respaced(line, spacer)) for line in lines)
+    return "".join(line if line.isascii() else _respaced(line, spacer) for line in lines)
 
 
 def _curl_quotes(line: str) -> str:
     """The model sees too little of the line to tell an opening quote from a closing one."""
-    return _QUOTED.sub(lambda quoted: _CURLY[quoted[1]].format(_curl_quotes(quoted[2])), line)
+    return _QUOTED.sub(_curled, line) if "'" in line or '"' in line else line
 
 
-def _respaced(line: str, spacer: Spacer) -> Iterator[str]:
+def _curled(quoted: re.Match[str]) -> str:
+    return _CURLY[quoted[1]].format(_curl_quotes(quoted[2]))
+
+
+def _respaced(line: str, spacer: Spacer) -> str:
+    pieces = []
     copied, ends_in_hangul = 0, -1
     for letters in read_blocks(_curl_quotes(line)):
-        written = letters.written_spaces
         spacer.correct(letters)
+        written, spaces, last = bytearray(letters.written_spaces), letters.spaces, len(letters.text) - 2
         # A line too long for one block is cut at a sure space.
-        if letters.starts[1] == ends_in_hangul and letters.scripts[1] == scripts.HANGUL:
-            written[1] = False
-        ends_in_hangul = letters.ends[-2] if letters.scripts[-2] == scripts.HANGUL else -1
-        for gap in (written != letters.spaces).nonzero()[0].tolist():
-            start = letters.starts[gap]
-            end_before = letters.ends[gap - 1] if gap > 1 else start
-            if end_before <= start:
-                yield line[copied:end_before]
-                between = line[end_before:start]
-                yield f"{between} " if letters.spaces[gap] else "".join(between.split())
-                copied = start
-    yield line[copied:]
+        if letters.start_of(1) == ends_in_hangul and letters.scripts[1] == scripts.HANGUL:
+            written[1] = 0
+        ends_in_hangul = letters.end_of(last) if letters.scripts[last] == scripts.HANGUL else -1
+        for gap in range(len(spaces)):
+            if written[gap] == spaces[gap]:
+                continue
+            start = letters.start_of(gap)
+            end_before = letters.end_of(gap - 1) if gap > 1 else start
+            if end_before > start:
+                continue
+            if spaces[gap]:
+                pieces.append(line[copied:start])
+                pieces.append(" ")
+            else:
+                pieces.append(line[copied:end_before])
+                pieces.append("".join(line[end_before:start].split()))
+            copied = start
+    pieces.append(line[copied:])
+    return "".join(pieces)
 
 
 def join_lines(paragraphs: Sequence[Sequence[str]], *, respace: bool) -> list[str]:
@@ -74,4 +87,4 @@ def _space_score(before: str, after: str) -> float:
         is_hyphenated = tail[-1] == "-" and tail[-2:-1].isalpha()
         return -inf if is_hyphenated or tail[-1] == "(" or head[0] in ".,)" else inf
     letters = read_letters(tail + head)
-    return bundled_model().network.read(letters.symbols).outputs.item(letters.starts.searchsorted(len(tail)), 0)
+    return bundled_model().network.read(letters.text).outputs.item(letters.letter_from(len(tail)), 0)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from ..korean.content_words import tagged_words
 from ..korean.lexicon.nouns import COMMON_LEVEL
 from ..korean.loaded_model import LoadedModel
 from ..korean.text import tags
 from ..korean.text.hangul import final_of
 from ..korean.text.letters import read_letters
-from ..korean.text.words import written_words
 
 _FUNCTION_TAGS = (tags.MODIFIER, tags.BOUND_NOUN, tags.NUMERAL)
 
@@ -22,8 +22,7 @@ def pieces_of(word: str, model: LoadedModel) -> list[Piece]:
     letters = read_letters(f"{word}{'을' if final_of(word[-1]) else '를'} 보았다.")
     letters.forget_spaces()
     model.spacer.correct(letters)
-    context = letters.context or model.network.read(letters.symbols)
-    words = written_words(letters, model.network.tag(context, letters.symbols, letters.spaces))
+    words = tagged_words(letters, model)
     spans = zip(words.firsts, words.afters, words.tags, strict=True)
     return [Piece(word[first - 1 : after - 1], tag) for first, after, tag in spans if first <= len(word)]
 

@@ -8,7 +8,16 @@ import numpy as np
 
 from ..korean.blocks import read_blocks
 from ..korean.spacing.network import LETTERS_BEFORE
-from ..korean.spacing.spacer import INSERTABLE, LINE_BREAK, PAIR_SCORE_UNIT, Spacer, gap_kinds, writer_likelihoods
+from ..korean.spacing.spacer import (
+    CELLS_A_KIND,
+    ERROR_RATES,
+    INSERTABLE,
+    LINE_BREAK,
+    PAIR_SCORE_UNIT,
+    Spacer,
+    gap_cells,
+    likelihood,
+)
 from ..korean.text import tags
 from ..korean.text.letters import Context, Letters
 from ..korean.text.scripts import HANGUL
@@ -33,16 +42,17 @@ class SpacingText(NamedTuple):
 def read_spacing_text(texts: Iterable[str], spacer: Spacer) -> SpacingText:
     rows, pair_rows, scores, kinds, line_lengths, likelihoods = [], [], [], [], [], []
     for letters in (letters for text in texts for letters in read_blocks(text)):
-        context, count = spacer.network.read(letters.symbols), len(letters.symbols)
+        context, count = spacer.network.read(letters.text), len(letters.text)
         rows.append(context.ngram_rows[1:, LETTERS_BEFORE : LETTERS_BEFORE + count].astype(np.int32))
         pair_rows.append(spacer.pair_rows(context, np.arange(count)).astype(np.int32))
         scores.append(context.outputs[:, 0].copy())
-        kinds.append(gap_kinds(letters))
-        edges = [0, *letters.line_starts, count]
-        line_lengths += [end - start for start, end in pairwise(edges)]
-        likelihoods.append(writer_likelihoods(scores[-1], kinds[-1], edges[:-1]))
+        cells = gap_cells(letters, scores[-1])
+        for start, end in pairwise([0, *letters.line_starts, count]):
+            line_lengths.append(end - start)
+            likelihoods.append([likelihood(cells[start:end], writer) for writer in range(len(ERROR_RATES))])
+        kinds.append(np.frombuffer(cells, np.uint8) // CELLS_A_KIND)
         kinds[-1][_is_grammar(letters, context, spacer) & (kinds[-1] >= INSERTABLE)] = LINE_BREAK
-    writers = _likeliest_writers(np.concatenate(likelihoods)).astype(np.uint8).repeat(line_lengths)
+    writers = _likeliest_writers(np.array(likelihoods)).astype(np.uint8).repeat(line_lengths)
     end = len(writers) // LANE * LANE
 
     def joined(blocks: list[np.ndarray]) -> np.ndarray:
@@ -58,8 +68,8 @@ def _is_grammar(letters: Letters, context: Context, spacer: Spacer) -> np.ndarra
     Writers drop the same ones again and again, which EM would take for their site's way of spelling.
     """
     scores = context.outputs[:, 0]
-    letter_tags = np.pad(spacer.network.tag(context, letters.symbols, np.append(scores > 0, True)), 1)
-    letter_tags[letters.scripts != HANGUL] = tags.DROPPED
+    letter_tags = np.pad(spacer.network.tag(context, np.append(scores > 0, True).tobytes()), 1)
+    letter_tags[np.frombuffer(letters.scripts, np.uint8) != HANGUL] = tags.DROPPED
     word_tags = letter_tags[latest_where(letter_tags != tags.INSIDE)]
     return (scores > 0) & ((np.roll(word_tags, 1) != tags.NOUN) | (letter_tags == tags.BOUND_NOUN))
 

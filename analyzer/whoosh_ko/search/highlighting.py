@@ -12,6 +12,7 @@ from whoosh.searching import Hit, Results
 
 from ..analysis.chain import KoreanChain
 from ..korean.grams import FIRST_WORD_TERM, word_edges
+from ..korean.lexicon.word_parts import ENDS_PART, IS_PART, STARTS_PART
 from ..korean.text.words import Words
 from .locating import STRETCH, likely_stretches
 from .patterns import is_pattern, term_test
@@ -104,12 +105,16 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _written_spans(words: Words, wanted: set[str]) -> Iterator[Span]:
-    starts, ends, singles = word_edges(words)
+    edges = word_edges(words)
     for syllables in wanted:
         for match in re.finditer(syllables, words.letters.text):
             first, after = match.span()
-            if (starts[first] and ends[after]) if len(syllables) > 1 else singles[first]:
-                yield Span(int(words.letters.starts[first]), int(words.letters.ends[after - 1]), syllables)
+            if (
+                (edges[first] & STARTS_PART and edges[after - 1] & ENDS_PART)
+                if after - first > 1
+                else edges[first] & IS_PART
+            ):
+                yield Span(words.letters.start_of(first), words.letters.end_of(after - 1), syllables)
 
 
 def _merged(spans: Iterable[Span]) -> list[Token]:

@@ -2,10 +2,10 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from whoosh import query as queries
-from whoosh.fields import Schema
+from whoosh.fields import FieldType, Schema
 from whoosh.qparser import QueryParser, plugins, syntax
 from whoosh.query import NullQuery, Query
 from whoosh.query.qcore import error_query
@@ -24,6 +24,14 @@ DEEPEST_NESTING = 50
 
 class _TooDeep(Exception):
     pass
+
+
+class _FieldGroups(NamedTuple):
+    """The fields of a query, by their Korean analyzer. `others` have none."""
+
+    kinds: list[tuple[str, FieldType, float]]  # kept, so that their ids cannot come to mean others
+    chains: list[tuple[KoreanChain, list[Field]]]
+    others: list[Field]
 
 
 class KoreanParser(QueryParser):
@@ -53,6 +61,8 @@ class KoreanParser(QueryParser):
         self.add_plugin(korean.RunsPlugin())
         if len(self.fieldnames) > 1:
             self.add_plugin(korean.MultifieldPlugin(self.fieldnames, self.fieldboosts))
+        self._own_plugins = list(self.plugins) if options.get("plugins") is None else None
+        self._groups: dict[object, _FieldGroups] = {}
 
     def default_set(self) -> list[plugins.Plugin]:
         """Internal: Whoosh's plugins, with ours in the place of three of them."""
@@ -72,7 +82,9 @@ class KoreanParser(QueryParser):
             return error_query(f"the query is longer than {LONGEST_QUERY:,} characters")
         text = text.encode(errors="replace").decode()  # Half a surrogate pair cannot be a term.
         try:
-            query = self.build(self.process(text, debug=debug))
+            # A plugin that was added or removed may give any text a meaning.
+            is_plain = self.plugins == self._own_plugins and not debug and korean.PlainRun.fits(text)
+            query = self.build(korean.PlainRun(text) if is_plain else self.process(text, debug=debug))
         except (_TooDeep, RecursionError):
             return error_query(f"the query is nested more than {DEEPEST_NESTING} deep")
         except InputError:
@@ -133,21 +145,27 @@ class KoreanParser(QueryParser):
 
     def _builders(self, fieldname: str | None) -> tuple[list[QueryBuilder], list[Field]]:
         """A builder for each Korean analyzer among the fields, and the fields that have none."""
-        builders: list[QueryBuilder] = []
-        others = []
-        for name in [fieldname] if fieldname else self.fieldnames:
-            kind = self.schema[name]
-            boost = 1.0 if fieldname else self.fieldboosts.get(name, 1.0)
-            is_ours, has_positions = isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions"))
-            field = Field(name, boost, is_ours, has_positions, kind.concepts if is_ours else None)
-            chain = KoreanChain.of(kind.analyzer)
-            if not chain:
-                others.append(field)
-            elif builder := next((builder for builder in builders if builder.serves(chain)), None):
-                builder.fields.append(field)
-            else:
-                builders.append(QueryBuilder(chain, [field], self.variants))
-        return builders, others
+        names = [fieldname] if fieldname else self.fieldnames
+        kinds = [(name, self.schema[name], 1.0 if fieldname else self.fieldboosts.get(name, 1.0)) for name in names]
+        # Whoosh calls fields equal whatever their analyzers are.
+        key = tuple((name, id(kind), boost) for name, kind, boost in kinds)
+        groups = self._groups.get(key) or self._groups.setdefault(key, _grouped(kinds))
+        return [QueryBuilder(chain, fields, self.variants) for chain, fields in groups.chains], groups.others
+
+
+def _grouped(kinds: list[tuple[str, FieldType, float]]) -> _FieldGroups:
+    groups = _FieldGroups(kinds, [], [])
+    for name, kind, boost in kinds:
+        is_ours, has_positions = isinstance(kind, KoreanText), bool(kind.format and kind.supports("positions"))
+        field = Field(name, boost, is_ours, has_positions, kind.concepts if is_ours else None)
+        chain = KoreanChain.of(kind.analyzer)
+        if not chain:
+            groups.others.append(field)
+        elif same := [fields for one, fields in groups.chains if one == chain and one.is_outdated == chain.is_outdated]:
+            same[0].append(field)
+        else:
+            groups.chains.append((chain, [field]))
+    return groups
 
 
 class _Built(syntax.SyntaxNode):

@@ -1,6 +1,7 @@
 """The queries that `KoreanParser` builds."""
 
 from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from whoosh.analysis import Token
@@ -11,7 +12,6 @@ from whoosh.searching import SearchContext, Searcher
 
 from ..indexing.concept_column import DocumentVectors
 from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
-from ..korean.text.words import Words
 from .executor import Executable, Executor
 from .matcher import ArrayMatcher, FieldTerm
 from .patterns import expanded_terms, is_pattern
@@ -111,8 +111,25 @@ class KoreanQuery(ArrayQuery):
         executor.add_scores(self.query, matches, boost * self.boost, totals)
 
 
+class TypedWord(NamedTuple):
+    """`correct_query` needs to know where each word was typed."""
+
+    fieldname: str
+    text: str
+    startchar: int
+    endchar: int
+
+
+class Explanation(NamedTuple):
+    """How a query was read: its words as respaced, its terms, and the compounds and stems among them."""
+
+    spaced: list[str]
+    words: list[str]
+    compounds: list[str]
+
+
 class KoreanWords(ArrayQuery):
-    """Neighbouring words: `match` decides the hits, and the terms of `ranking` give their scores.
+    """Neighbouring words: `match` decides the hits, and the terms in `weights` give their scores.
 
     `reading` is the analysis that ranks. `meaning` has its vector in each field with concepts, and hits close to
     that score more.
@@ -121,17 +138,17 @@ class KoreanWords(ArrayQuery):
     def __init__(
         self,
         match: Query,
-        ranking: Query,
-        words: list[Term],
-        reading: list[Words],
+        weights: dict[tuple[str, str], float],
+        words: list[TypedWord],
+        reading: Explanation,
         meaning: Mapping[str, np.ndarray],
         boost: float = 1.0,
     ) -> None:
-        self.match, self.ranking, self.boost = match, ranking, boost
+        self.match, self.weights, self.boost = match, weights, boost
         self.words, self.reading, self.meaning = words, reading, meaning
 
     def _identity(self) -> tuple[object, ...]:
-        return self.match, self.ranking
+        return self.match, frozenset(self.weights.items())
 
     def __str__(self) -> str:
         return str(self.match) if self.boost == 1 else f"{self.match}^{self.boost}"
@@ -143,23 +160,24 @@ class KoreanWords(ArrayQuery):
         return True
 
     def terms(self, phrases: bool = False) -> Iterator[tuple[str, str]]:
-        terms = self.match.all_terms() | self.ranking.all_terms()
-        return ((field, text) for field, text in terms if text >= FIRST_WORD_TERM)
+        return ((field, text) for field, text in self.weights if text >= FIRST_WORD_TERM)
 
     def tokens(self, boost: float = 1.0, exreader: IndexReader | None = None) -> Iterator[Token]:
-        return (token for word in self.words for token in word.tokens(boost * self.boost))
+        return (Token(chars=True, boost=boost * self.boost, **word._asdict()) for word in self.words)
 
     def replace(self, fieldname: str, oldtext: str, newtext: str) -> Query:
-        match, ranking, *words = (
-            query.replace(fieldname, oldtext, newtext) for query in (self.match, self.ranking, *self.words)
-        )
-        return KoreanWords(match, ranking, words, self.reading, self.meaning, self.boost)
+        old, new = (fieldname, oldtext), (fieldname, newtext)
+        weights = {new if term == old else term: weight for term, weight in self.weights.items()}
+        words = [word._replace(text=newtext) if (word.fieldname, word.text) == old else word for word in self.words]
+        match = self.match.replace(fieldname, oldtext, newtext)
+        return KoreanWords(match, weights, words, self.reading, self.meaning, self.boost)
 
     def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
         return executor.matching(self.match, among)
 
     def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        executor.add_scores(self.ranking, matches, boost * self.boost, totals)
+        for (field, text), weight in self.weights.items():
+            executor.add_scores(Term(field, text), matches, boost * self.boost * weight, totals)
         for field, gist in self.meaning.items():
             best = matches.nonzero()[0]
             if len(best) > _RERANKED:

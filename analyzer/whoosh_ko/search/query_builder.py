@@ -6,11 +6,7 @@ reading: the words as the searcher spaced them, and the syllables as they are wr
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
@@ -18,18 +14,20 @@ from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
 from ..analysis.chain import KoreanChain
 from ..analysis.concept_model import ConceptModel
 from ..korean.grams import gram_term
+from ..korean.lexicon.variants import variants_of
 from ..korean.notations import in_any_notation
 from ..korean.query_weights import REPEAT_POWER, weighted_grams, weighted_stacked, weighted_words
 from ..korean.query_words import is_noun_list, keeps_nouns, prefer_lone_noun, readings, split_unknown_nouns
 from ..korean.text import tags
 from ..korean.text.hangul import SYLLABLES
+from ..korean.text.scripts import HANGUL
 from ..korean.text.words import Words
-from .queries import KoreanWords, Syllables
+from .queries import Explanation, KoreanWords, Syllables, TypedWord
 
-_TYPED_WORDS = re.compile(r"\S+")
+_TYPED_WORDS: Final = re.compile(r"\S+")
 # Enough to order the hits that only the typed reading finds, and too little to reorder the others.
-_TYPED_WEIGHT = 1e-6
-_SYLLABLES_UNDER_OR = 4
+_TYPED_WEIGHT: Final = 1e-6
+_SYLLABLES_UNDER_OR: Final = 4
 
 
 class Field(NamedTuple):
@@ -40,16 +38,15 @@ class Field(NamedTuple):
     concepts: ConceptModel | None
 
 
-@dataclass
 class QueryBuilder:
     """Reads text for fields that share one analyzer."""
 
-    chain: KoreanChain
-    fields: list[Field]
-    variants: bool
-
-    def serves(self, chain: KoreanChain) -> bool:
-        return chain == self.chain and chain.is_outdated == self.chain.is_outdated
+    def __init__(self, chain: KoreanChain, fields: list[Field], variants: bool) -> None:
+        self.chain, self.fields, self.variants = chain, fields, variants
+        self._model, self._is_outdated = chain.model, chain.is_outdated
+        self._own_variants = chain.own_variants
+        self._names = [field.name for field in fields]
+        self._names_with_letters = [field.name for field in fields if field.has_grams and field.has_positions]
 
     def words(self, text: str, start: int, *, needs_all: bool) -> Query:
         blind, typed = self._read(text, start)
@@ -63,7 +60,7 @@ class QueryBuilder:
         blind, typed = self._read(text, start)
         whole = "".join(words.letters.text[1:-1] for words in blind)
         ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
-        if self.chain.is_outdated and not SYLLABLES.fullmatch(whole):
+        if self._is_outdated and not SYLLABLES.fullmatch(whole):
             ways.append(self._runs_as_written(blind))
         return self._query(ways, blind, typed)
 
@@ -73,7 +70,7 @@ class QueryBuilder:
         if len(text.split()) < 2 or not blind:
             return blind, blind
         is_as_typed = all(words.letters.is_spaced_as_written for words in blind)
-        if is_noun_list(text, self.chain.model) and not (is_as_typed and blind[0].terms == text.split()):
+        if is_noun_list(text, self._model) and not (is_as_typed and blind[0].terms == text.split()):
             nouns = [
                 words
                 for noun in _TYPED_WORDS.finditer(text)
@@ -82,11 +79,11 @@ class QueryBuilder:
             return blind if keeps_nouns(blind[0], nouns) else nouns, nouns
         if is_as_typed:
             return blind, blind
-        return blind, [split_unknown_nouns(words, self.chain.model) for words in self.chain.blocks(text, start)]
+        return blind, [split_unknown_nouns(words, self._model) for words in self.chain.blocks(text, start)]
 
     def _read_unspaced(self, text: str, start: int) -> list[Words]:
         blocks = self.chain.blocks(text, start, ignore_spaces=True)
-        return [prefer_lone_noun(words, self.chain.model) for words in blocks]
+        return [prefer_lone_noun(words, self._model) for words in blocks]
 
     def _query(self, ways: list[Query], blind: list[Words], typed: list[Words]) -> Query:
         match = _joined(Or, ways)
@@ -97,13 +94,18 @@ class QueryBuilder:
         if match is NullQuery:
             return NullQuery
         words = [
-            _placed(Term(field.name, term), block, word)
+            TypedWord(name, term, block.letters.start_of(first), block.letters.end_of(block.afters[word] - 1))
             for block in typed
-            for word in range(len(block.terms))
+            for word, first in enumerate(block.firsts)
             for term in self.chain.refine(block.terms[word])
-            for field in self.fields
+            for name in self._names
         ]
-        return KoreanWords(match, self._ranking(blind, match), words, blind, self._meaning(blind))
+        reading = Explanation(
+            [piece for block in blind for piece in block.letters.spaced_text.split()],
+            [term for block in blind for term in block.terms],
+            [term.text for block in blind for term in sorted(block.stacked)],
+        )
+        return KoreanWords(match, self._weights(blind, match), words, reading, self._meaning(blind))
 
     def _meaning(self, blocks: list[Words]) -> dict[str, np.ndarray]:
         models = {field.name: field.concepts for field in self.fields if field.concepts}
@@ -114,8 +116,9 @@ class QueryBuilder:
         runs = []
         for words in blocks:
             for first, after in _runs(words):
-                pieces = [self._piece(words, *span) for span in _spaced_pieces(words, first, after)]
-                whole = self._whole(words, first, after) if pieces else NullQuery
+                spans = _spaced_pieces(words, first, after)
+                pieces = [self._piece(words, start, end) for start, end in spans]
+                whole = self._whole(words, first, after) if pieces and spans != [(first, after)] else NullQuery
                 runs.append(_joined(Or, [_joined(And, pieces), whole]))
         return _joined(And, runs)
 
@@ -136,7 +139,9 @@ class QueryBuilder:
 
     def _respelled(self, text: str) -> Query:
         """Other spellings only match. Having no weight of their own, they rank below the typed one."""
-        variants = self.chain.variants(text) if self.variants else []
+        if not text or not self.variants:
+            return NullQuery
+        variants = [*variants_of(text)] + [variant for own in self._own_variants for variant in own.get(text, ())]
         return _joined(Or, [way for variant in variants for way in (self._term(variant), self._written(variant))])
 
     def _any_of(self, blocks: list[Words]) -> Query:
@@ -147,8 +152,8 @@ class QueryBuilder:
             terms += [
                 self._written(words.letters.text[start:end])
                 for words in blocks
-                for run in _runs(words)
-                for start, end in _spaced_pieces(words, *run)
+                for first, after in _runs(words)
+                for start, end in _spaced_pieces(words, first, after)
             ]
         return _joined(Or, terms)
 
@@ -171,73 +176,90 @@ class QueryBuilder:
                 written = self._written(words.letters.text[first:after])
                 terms = [words.terms[word] for word in _words_in(words, first, after)]
                 runs.append(self._terms_in_order(terms, 1) if written is NullQuery else written)
-        has_letters = all(field.has_grams and field.has_positions for field in self.fields)
-        return _joined(And, runs) if has_letters else NullQuery
+        return _joined(And, runs) if self._names_with_letters == self._names else NullQuery
 
     def _word(self, words: Words, word: int) -> Query:
         if words.tags[word] == tags.HANJA_NOUN and words.surface(word) != words.terms[word]:
             # Its reading counts only where it is written in Hangul, or 首都 would find 水道.
             in_hangul = _joined(And, [self._term(words.terms[word]), self._written(words.terms[word])])
             return _joined(Or, [self._term(words.surface(word)), in_hangul])
-        ways = list(map(self._term, readings(words, word, self.chain.model)))
-        if self.chain.is_outdated and words.tags[word] in (tags.NOUN, tags.USER_WORD):
+        ways = list(map(self._term, readings(words, word, self._model)))
+        if self._is_outdated and words.tags[word] in (tags.NOUN, tags.USER_WORD):
             # Another model may have cut this noun up, but its letters are in the index as they were written.
             ways.append(self._written(words.surface(word)))
         return _joined(Or, ways)
 
     def _term(self, text: str) -> Query:
-        return _joined(Or, [Term(field.name, term) for term in self.chain.refine(text) for field in self.fields])
+        return _joined(Or, [Term(name, term) for term in self.chain.refine(text) for name in self._names])
 
     def _written(self, text: str) -> Query:
-        fields = [field.name for field in self.fields if field.has_grams and field.has_positions]
-        return _joined(Or, [Syllables(name, text) for name in fields]) if SYLLABLES.fullmatch(text) else NullQuery
+        names = self._names_with_letters
+        return _joined(Or, [Syllables(name, text) for name in names]) if SYLLABLES.fullmatch(text) else NullQuery
 
-    def _ranking(self, blocks: list[Words], match: Query) -> Query:
-        terms: dict[str, list[float]] = defaultdict(list)
-        grams: dict[str, list[float]] = defaultdict(list)
+    def _weights(self, blocks: list[Words], match: Query) -> dict[tuple[str, str], float]:
+        terms: dict[str, list[float]] = {}
+        grams: dict[str, list[float]] = {}
         for words in blocks:
-            for text, weight in (*weighted_words(words, self.chain.model), *weighted_stacked(words)):
+            for text, weight in weighted_words(words, self._model) + weighted_stacked(words):
                 for term in self.chain.refine(text):
-                    terms[term].append(weight)
+                    terms.setdefault(term, []).append(weight)
             for syllables, weight in weighted_grams(words):
-                grams[gram_term(syllables)].append(weight)
-        weights = dict.fromkeys(sorted(match.all_terms()), _TYPED_WEIGHT)
+                grams.setdefault(gram_term(syllables), []).append(weight)
+        weights = dict.fromkeys(_terms_in(match), _TYPED_WEIGHT)
         for field in self.fields:
             for term, uses in (terms | grams if field.has_grams else terms).items():
-                weights[field.name, term] = field.boost * sum(uses) * len(uses) ** (REPEAT_POWER - 1)
-        return Or([Term(field, term, weight) for (field, term), weight in weights.items()])
+                weight = uses[0] if len(uses) == 1 else sum(uses) * len(uses) ** (REPEAT_POWER - 1)
+                weights[field.name, term] = field.boost * weight
+        return weights
+
+
+def _terms_in(query: Query) -> list[tuple[str, str]]:
+    if type(query) is Term:
+        return [(query.fieldname, query.text)]
+    if type(query) is Phrase:
+        return [(query.fieldname, word) for word in query.words]
+    return [term for part in query.subqueries for term in _terms_in(part)] if type(query) in (And, Or) else []
 
 
 def _joined(kind: type[And] | type[Or], queries: list[Query]) -> Query:
     """A flat group without repeats. An empty part asks for nothing, so it is left out."""
-    parts = (part for query in queries for part in (query.subqueries if type(query) is kind else [query]))
-    distinct = list(dict.fromkeys(part for part in parts if part is not NullQuery))
-    return kind(distinct) if len(distinct) > 1 else distinct[0] if distinct else NullQuery
+    present = [query for query in queries if query is not NullQuery]
+    if len(present) > 1:
+        parts = [part for query in present for part in (query.subqueries if type(query) is kind else [query])]
+        present = list({_identity(part): part for part in parts}.values())
+    return kind(present) if len(present) > 1 else present[0] if present else NullQuery
 
 
-def _runs(words: Words) -> Iterator[tuple[int, int]]:
+def _identity(query: Query) -> object:
+    """Equal for equal queries. Whoosh's own way to hash and compare them takes several times as long."""
+    kind = type(query)
+    if kind is Term:
+        return query.fieldname, query.text
+    if kind is Syllables:
+        return kind, query.fieldname, query.syllables
+    return (kind, *[_identity(part) for part in query.subqueries]) if kind in (And, Or) else query
+
+
+def _runs(words: Words) -> list[tuple[int, int]]:
     """The stretches of Hangul, and those between them."""
-    copied = 0
-    for run in SYLLABLES.finditer(words.letters.text):
-        yield from ((copied, run.start()), run.span())
-        copied = run.end()
-    yield copied, len(words.letters.text)
+    scripts, runs, first = words.letters.scripts, [], 0
+    for letter in range(1, len(scripts)):
+        if (scripts[letter] == HANGUL) != (scripts[first] == HANGUL):
+            runs.append((first, letter))
+            first = letter
+    return [*runs, (first, len(scripts))]
 
 
-def _spaced_pieces(words: Words, first: int, after: int) -> Iterator[tuple[int, int]]:
+def _spaced_pieces(words: Words, first: int, after: int) -> list[tuple[int, int]]:
     """Cuts at the spaces before words, and keeps the pieces that have a word."""
-    cuts = [
-        words.firsts[word] for word in _words_in(words, first + 1, after) if words.letters.spaces[words.firsts[word]]
+    starts = [words.firsts[word] for word in _words_in(words, first + 1, after)]
+    cuts = [first] + [start for start in starts if words.letters.spaces[start]] + [after]
+    return [
+        (cuts[piece], cuts[piece + 1])
+        for piece in range(len(cuts) - 1)
+        if _words_in(words, cuts[piece], cuts[piece + 1])
     ]
-    return (span for span in pairwise([first, *cuts, after]) if _words_in(words, *span))
 
 
 def _words_in(words: Words, first: int, after: int) -> range:
     return range(bisect_left(words.firsts, first), bisect_left(words.firsts, after))
-
-
-def _placed(term: Term, words: Words, word: int) -> Term:
-    """`correct_query` needs to know where each word was typed."""
-    term.startchar = int(words.letters.starts[words.firsts[word]])
-    term.endchar = int(words.letters.ends[words.afters[word] - 1])
-    return term

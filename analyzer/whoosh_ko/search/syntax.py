@@ -15,6 +15,10 @@ Filters = list[tuple[Callable[[QueryParser, syntax.GroupNode], syntax.GroupNode]
 _LAST_SYLLABLES_OF_QUESTIONS = "까요니나냐가야지어래데죠고줘해돼은는다게"
 _PATTERNS = plugins.WildcardPlugin.WildcardNode, plugins.FuzzyTermPlugin.FuzzinessNode
 
+# A question mark at the very end is never a wildcard.
+_SYNTAX = re.compile(r"""[:^*'"()\[\]{}]|\?(?!\s*$)|AND|OR|NOT|REQUIRE""")
+_OTHER_SPACE = re.compile(r"[^\S ]")
+
 
 class RunNode(syntax.WordNode):
     """Neighbouring words, or one word that an operator or boost binds."""
@@ -35,6 +39,23 @@ class RunNode(syntax.WordNode):
 
     def query(self, parser: Any) -> Query | None:
         return parser.run_query(self)
+
+
+class PlainRun(RunNode):
+    """What our own plugins would make of a text without any syntax. They take longer than its analysis."""
+
+    def __init__(self, text: str) -> None:
+        start = len(text) - len(text.lstrip())
+        words = syntax.WordNode(_OTHER_SPACE.sub(" ", text.strip())).set_range(start, len(text.rstrip()))
+        super().__init__([words], is_bound=False)
+
+    @staticmethod
+    def fits(text: str) -> bool:
+        return bool(text.strip()) and not _SYNTAX.search(text)
+
+    def typed_words(self) -> Iterator[syntax.WordNode]:
+        for word in re.finditer(r"\S+", self.text):
+            yield syntax.WordNode(word[0]).set_range(self.startchar + word.start(), self.startchar + word.end())
 
 
 class PhraseNode(plugins.PhrasePlugin.PhraseNode):

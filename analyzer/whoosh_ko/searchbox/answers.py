@@ -11,10 +11,9 @@ from whoosh.searching import Hit, Searcher
 
 from ..concepts.senses import MOST_CONTEXTS
 from ..korean.text.jamo import standalone
-from ..korean.text.words import reading_order
 from ..search.parser import KoreanParser
 from ..search.patterns import expanded_terms, is_pattern
-from ..search.queries import KoreanQuery, excludes, positive_words
+from ..search.queries import Explanation, KoreanQuery, excludes, positive_words
 from ..search.related import Concepts
 from ..search.restrictions import Restrictions
 from ..support.errors import InputError
@@ -61,14 +60,6 @@ class Answer(NamedTuple):
     reading: Reading
     searched_for: str
     suggestion: str | None
-
-
-class Explanation(NamedTuple):
-    """How a query was read: its words as respaced, its terms, and the compounds and stems among them."""
-
-    spaced: list[str]
-    words: list[str]
-    compounds: list[str]
 
 
 class _Way(NamedTuple):
@@ -149,11 +140,11 @@ class KoreanSearch:
 
     def explain(self, text: str) -> Explanation:
         """How the parser reads the words that the query asks for."""
-        blocks = [words for run in positive_words(self._every_word.parse(text)) for words in run.reading]
+        readings = [run.reading for run in positive_words(self._every_word.parse(text))]
         return Explanation(
-            [piece for words in blocks for piece in words.letters.spaced_text.split()],
-            [term for words in blocks for term in words.terms],
-            [term.text for words in blocks for term in sorted(words.stacked, key=reading_order)],
+            [piece for reading in readings for piece in reading.spaced],
+            [word for reading in readings for word in reading.words],
+            [compound for reading in readings for compound in reading.compounds],
         )
 
     def prepare(self) -> None:

@@ -1,66 +1,84 @@
 """The nouns of the lexicon: how common each is, and what it is made of."""
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import marisa_trie
 
+from ...support.memo import remember
 from ..text.particles import is_particle
 
-SHORTEST_PART = 2
+SHORTEST_PART: Final = 2
 # A noun's level is the bit length of its count in the corpus.
-COMMON_LEVEL = 6
-_VERY_COMMON_LEVEL = 8
-_LONGEST_PART = 8
-_COST_OF_A_PART = 24  # more than any level
-_LONGEST_SPLIT_WORD = 40
+COMMON_LEVEL: Final = 6
+_VERY_COMMON_LEVEL: Final = 8
+_LONGEST_PART: Final = 8
+_COST_OF_A_PART: Final = 24  # more than any level
+_LONGEST_SPLIT_WORD: Final = 40
 
 
-class Noun(NamedTuple):
-    level: int = 0
-    # Where it divides into words of their own: 화재|보험.
-    cuts: tuple[int, ...] = ()
-    # The spans of other words that should find it: 계약 in 계약서.
-    stems: tuple[tuple[int, int], ...] = ()
-    # An unlisted word may be a noun and a particle that the tagger missed: 마트랑.
-    has_particle: bool = False
+class Noun:
+    def __init__(
+        self,
+        level: int = 0,
+        cuts: tuple[int, ...] = (),
+        stems: tuple[tuple[int, int], ...] = (),
+        has_particle: bool = False,
+    ) -> None:
+        self.level = level
+        # Where it divides into words of their own: 화재|보험.
+        self.cuts = cuts
+        # The spans of other words that should find it: 계약 in 계약서.
+        self.stems = stems
+        # An unlisted word may be a noun and a particle that the tagger missed: 마트랑.
+        self.has_particle = has_particle
 
     def pack(self) -> bytes:
         return bytes([self.level, len(self.cuts), *self.cuts, *(edge for span in self.stems for edge in span)])
 
-    @classmethod
-    def unpack(cls, data: bytes) -> "Noun":
-        stems = data[2 + data[1] :]
-        return cls(data[0], tuple(data[2 : 2 + data[1]]), tuple(zip(stems[::2], stems[1::2], strict=True)))
+    @staticmethod
+    def unpack(data: bytes) -> "Noun":
+        first_stem = 2 + data[1]
+        stems = [(data[place], data[place + 1]) for place in range(first_stem, len(data), 2)]
+        return Noun(data[0], tuple(data[2:first_stem]), tuple(stems))
+
+
+_WHOLE: Final = Noun()
 
 
 class Nouns:
     """Keys are nouns, and productive suffixes with a hyphen before them."""
 
-    def __init__(self, trie: marisa_trie.BytesTrie, learned: Mapping[str, Noun] | None = None) -> None:
+    def __init__(self, trie: marisa_trie.BytesTrie, learned: dict[str, Noun] | None = None) -> None:
         self._trie, self._learned = trie, learned or {}
-        self.parts = lru_cache(maxsize=1 << 17)(self._parts)
+        self._parts: dict[str, Noun] = {}
+        self._levels: dict[str, int] = {}
 
-    def with_learned(self, learned: Mapping[str, Noun]) -> "Nouns":
+    def with_learned(self, learned: dict[str, Noun]) -> "Nouns":
         return Nouns(self._trie, learned)
 
     def get(self, word: str) -> Noun | None:
         if learned := self._learned.get(word):
-            return learned if learned.cuts else learned._replace(stems=self._guessed_stems(word))
+            return learned if learned.cuts else Noun(learned.level, (), self._guessed_stems(word))
         found = self._trie.get(word)
         return Noun.unpack(found[0]) if found else None
 
     def level(self, word: str) -> int:
         """-1 for an unknown word."""
-        found = self._trie.get(word)
-        return found[0][0] if found else COMMON_LEVEL if word in self._learned else -1
+        level = self._levels.get(word)
+        if level is None:
+            found = self._trie.get(word)
+            return remember(self._levels, word, found[0][0] if found else COMMON_LEVEL if word in self._learned else -1)
+        return level
 
-    def _parts(self, word: str) -> Noun | None:
+    def parts(self, word: str) -> Noun | None:
         """None for a word that neither divides nor has a stem."""
-        noun = self.describe(word)
-        return noun if noun.cuts or noun.stems or noun.has_particle else None
+        noun = self._parts.get(word)
+        if noun is None:
+            noun = self.describe(word)
+            noun = remember(self._parts, word, noun if noun.cuts or noun.stems or noun.has_particle else _WHOLE)
+        return None if noun is _WHOLE else noun
 
     def describe(self, word: str) -> Noun:
         """The word's entry, or a guess from the common nouns inside it."""
@@ -78,8 +96,8 @@ class Nouns:
 
     def _guessed_stems(self, word: str) -> tuple[tuple[int, int], ...]:
         stem = word[:-1]
-        has_suffix = len(stem) >= SHORTEST_PART and f"-{word[-1]}" in self._trie and self.level(stem) >= COMMON_LEVEL
-        return ((0, len(stem)),) if has_suffix else ()
+        is_common = len(stem) >= SHORTEST_PART and self.level(f"-{word[-1]}") >= 0 and self.level(stem) >= COMMON_LEVEL
+        return ((0, len(stem)),) if is_common else ()
 
 
 def ends_in_suffix(word: str, cuts: tuple[int, ...], level_of: Callable[[str], int]) -> bool:

@@ -115,8 +115,8 @@ def _fits(words: Words, first: int, after: int, nouns: Nouns) -> bool:
 
 
 def _is_inside_foreign_word(words: Words, gap: int) -> bool:
-    before, script = words.letters.scripts[gap - 1 : gap + 1]
-    return bool(before == script and script in (scripts.LETTER, scripts.DIGIT) and not words.letters.spaces[gap])
+    before, script = words.letters.scripts[gap - 1], words.letters.scripts[gap]
+    return before == script and script in (scripts.LETTER, scripts.DIGIT) and not words.letters.spaces[gap]
 
 
 def _word_at(words: Words, letter: int) -> int | None:
@@ -153,7 +153,7 @@ def _clear(words: Words, first: int, after: int) -> list[StackedSpan]:
     ):
         rests.append((after, overlapping[-1].after))
     words.terms[low:high] = [text[start:end] for start, end in rests]
-    words.tags[low:high] = [tags.TAG_OF_SCRIPT.get(words.letters.scripts[start], tags.FOREIGN) for start, _ in rests]
+    words.tags[low:high] = [tags.tag_of_word(words.letters.scripts[start]) for start, _ in rests]
     words.firsts[low:high] = [start for start, _ in rests]
     words.afters[low:high] = [end for _, end in rests]
     return [word for word in overlapping if first <= word.first and word.after <= after]

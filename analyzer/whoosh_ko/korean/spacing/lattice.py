@@ -4,40 +4,44 @@ A pair of letters AB has a score for each pattern of spaces before, between and 
 AB, _AB, A_B, _A_B, AB_, _AB_, A_B_, _A_B_. Neighbouring pairs share two gaps, so there are four states.
 """
 
-from collections.abc import Sequence
 from math import inf
+from typing import Final
 
 import numpy as np
 
-PATTERNS = 8
+PATTERNS: Final = 8
+_STATES: Final = 4
 # Gap scores that leave no choice.
-SPACE, NO_SPACE = inf, -inf
-_NO_PAIR = (0.0,) * PATTERNS
+SPACE: Final = inf
+NO_SPACE: Final = -inf
+_NO_PAIR: Final = [0] * PATTERNS
 
 
-def best_spaces(pair_scores: Sequence[Sequence[float]], gap_scores: Sequence[float]) -> list[int]:
+def best_spaces(pair_scores: list[list[int]], gap_scores: list[float]) -> list[int]:
     """Chooses 0 or 1 for each gap. Pair i spans gaps i to i + 2; a gap's score is what a space there adds."""
     # A state is the last two gaps, the earlier in the low bit. Before the first gap no pair scores.
     none, earlier, later, both = 0.0, 0.0, 0.0, 0.0
-    choices = []
-    for scores, gain in zip([_NO_PAIR, _NO_PAIR, *pair_scores], gap_scores, strict=True):
+    choices = bytearray(_STATES * len(gap_scores))
+    for gap, gain in enumerate(gap_scores):
+        scores = pair_scores[gap - 2] if gap >= 2 else _NO_PAIR
         joined, spaced = (-gain, 0.0) if gain > 0 else (0.0, gain)
         a, b = none + scores[0], earlier + scores[1]
         c, d = later + scores[2], both + scores[3]
         e, f = none + scores[4], earlier + scores[5]
         g, h = later + scores[6], both + scores[7]
-        choices.append((b > a, d > c, f > e, h > g))
+        at = _STATES * gap
+        choices[at], choices[at + 1], choices[at + 2], choices[at + 3] = b > a, d > c, f > e, h > g
         none = (b if b > a else a) + joined
         earlier = (d if d > c else c) + joined
         later = (f if f > e else e) + spaced
         both = (h if h > g else g) + spaced
     totals = [none, earlier, later, both]
     state = totals.index(max(totals))
-    spaces = []
-    for choice in reversed(choices):
-        spaces.append(state >> 1)
-        state = (state & 1) << 1 | choice[state]
-    return spaces[::-1]
+    spaces = [0] * len(gap_scores)
+    for gap in range(len(gap_scores) - 1, -1, -1):
+        spaces[gap] = state >> 1
+        state = (state & 1) << 1 | choices[_STATES * gap + state]
+    return spaces
 
 
 def space_chances(pair_scores: np.ndarray, gap_scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,12 +1,17 @@
 """Cuts a word into pieces. A cut is an offset inside the word: 화재|보험 has one at 2."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 
 def spans_at(word: str, cuts: Sequence[int]) -> list[tuple[int, int]]:
     """The start and end of each piece."""
-    return list(pairwise([0, *cuts, len(word)]))
+    spans, start = [], 0
+    for cut in cuts:
+        spans.append((start, cut))
+        start = cut
+    spans.append((start, len(word)))
+    return spans
 
 
 def pieces_at(word: str, cuts: Sequence[int]) -> list[str]:

@@ -1,22 +1,23 @@
 """Unicode's block of Hangul syllables, and the arithmetic that takes a syllable apart."""
 
 import re
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
-INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
-VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
-FINALS = "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
-_FINALS_OR_NONE = ["", *FINALS]
+INITIALS: Final = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+VOWELS: Final = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+FINALS: Final = "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
+_FINALS_OR_NONE: Final = ["", *FINALS]
 
-FIRST, LAST = "가", "힣"
-CODES = range(ord(FIRST), ord(LAST) + 1)
+FIRST: Final = "가"
+LAST: Final = "힣"
+CODES: Final = range(ord(FIRST), ord(LAST) + 1)
 # For regular expressions: inside a character class, and as one.
-RANGE = f"{FIRST}-{LAST}"
-SYLLABLE = f"[{RANGE}]"
-ONE_SYLLABLE = re.compile(SYLLABLE)
-SYLLABLES = re.compile(f"{SYLLABLE}+")
+RANGE: Final[str] = f"{FIRST}-{LAST}"
+SYLLABLE: Final[str] = f"[{RANGE}]"
+ONE_SYLLABLE: Final = re.compile(SYLLABLE)
+SYLLABLES: Final = re.compile(f"{SYLLABLE}+")
 
 
 class Parts(NamedTuple):

@@ -3,22 +3,25 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Final, Literal
 
 from . import hangul
 
-COMBINING_MARKS = "".join(
+COMBINING_MARKS: Final = "".join(
     character
     for block in (range(0x300, 0x2100), range(0x3099, 0x309B), range(0xFE20, 0xFE30))
     for character in map(chr, block)
     if unicodedata.category(character)[0] == "M"
 )
 # What folds together with the character before it: marks, vowel and final jamo, and exponents.
-_FOLLOWER = f"[{COMBINING_MARKS}\u1160-\u11ff\uff9e\uff9f²³]"
-_ONE_FOLLOWER = re.compile(_FOLLOWER)
+_FOLLOWER: Final = f"[{COMBINING_MARKS}\u1160-\u11ff\uff9e\uff9f²³]"
+_ONE_FOLLOWER: Final = re.compile(_FOLLOWER)
 # Unicode normalisation is quadratic in a run of marks, hence the bound.
-_UNUSUAL_CLUSTER = re.compile(f"[^\0-\x7f{hangul.RANGE}一-鿿·‘’“”]{_FOLLOWER}{{0,30}}")
-_INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]")
-_OWN_FOLDS = {"ㆍ": "·", "・": "·", "･": "·", "\u3164": " ", "\u2028": "\n", "\x85": "\n"}
+_UNUSUAL_CLUSTER: Final = re.compile(f"[^\0-\x7f{hangul.RANGE}一-鿿·‘’“”]{_FOLLOWER}{{0,30}}")
+_INVISIBLE: Final = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]")
+# Such a surrogate cannot be encoded.
+_HALF_OF_A_PAIR: Final = re.compile(r"[\ud800-\udfff]")
+_OWN_FOLDS: Final = {"ㆍ": "·", "・": "·", "･": "·", "\u3164": " ", "\u2028": "\n", "\x85": "\n"}
 
 
 def normalize(original: str) -> tuple[str, list[int], list[int]]:
@@ -57,9 +60,10 @@ def _fold(cluster: str) -> str:
     first = cluster[0]
     if first in _OWN_FOLDS:
         return _OWN_FOLDS[first] + cluster[1:].casefold()
-    form = "NFC" if _loses_meaning_in_nfkc(cluster) else "NFKC"
+    form: Literal["NFC", "NFKC"] = "NFC" if _loses_meaning_in_nfkc(cluster) else "NFKC"
     visible = _INVISIBLE.sub("", cluster)
-    return unicodedata.normalize(form, unicodedata.normalize(form, visible).casefold())  # type: ignore[arg-type]
+    folded = unicodedata.normalize(form, unicodedata.normalize(form, visible).casefold())
+    return _HALF_OF_A_PAIR.sub("\ufffd", folded)
 
 
 def _loses_meaning_in_nfkc(cluster: str) -> bool:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Final
 
-LONGEST_AMOUNT = 12  # words
-_DIGITS = {digit: Decimal(value) for value, digit in enumerate("일이삼사오육칠팔구", 1)}
-_UNITS = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8, "조": 10**12}
-_GROUP = 10**4
-_NUMERAL = re.compile(r"(?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,6})?|[일이삼사오육칠팔구십백천만억조]+")
-_PIECES = re.compile(r"[0-9.]+|.")
+LONGEST_AMOUNT: Final = 12  # words
+_DIGITS: Final = {digit: Decimal(value) for value, digit in enumerate("일이삼사오육칠팔구", 1)}
+_UNITS: Final = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8, "조": 10**12}
+_GROUP: Final = 10**4
+_NUMERAL: Final = re.compile(r"(?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,6})?|[일이삼사오육칠팔구십백천만억조]+")
+_PIECES: Final = re.compile(r"[0-9.]+|.")
 # 조 also numbers the articles of a law, so it is a trillion only before one of these.
-_AFTER_TRILLION = re.compile(r"원|달러|엔|위안|유로|[0-9,일이삼사오육칠팔구십백천]+억")
+_AFTER_TRILLION: Final = re.compile(r"원|달러|엔|위안|유로|[0-9,일이삼사오육칠팔구십백천]+억")
 
 
 def read_amount(words: Sequence[str], numerals: int) -> tuple[str, int]:

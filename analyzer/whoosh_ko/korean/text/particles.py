@@ -2,20 +2,21 @@
 
 import re
 from functools import lru_cache
+from typing import Final
 
 from .hangul import SYLLABLE, final_of, is_syllable
 
-_THEN = "(?:[는은도만의]|라도|부터|까지)?"
-_LIGHT_VERB = (
+_THEN: Final = "(?:[는은도만의]|라도|부터|까지)?"
+_LIGHT_VERB: Final = (
     f"[하되][다는고여어며면지기게도였었]{SYLLABLE}*|[한할된될함됨해]|[했됐합됩한된][다습니]{SYLLABLE}*|해[서야요도]"
 )
-_ANY_SOUND = "[의에도만들]|에서|에게|께서?|한테|부터|까지|처럼|보다|마다|조차|밖에|하고"
-_STACKED = f"(?:[은는이가을를로와과랑나든야요]|으로|라도|{_ANY_SOUND}){{0,3}}"
-_COPULA = "이[다고며라란었에지면]|인데|입니"
+_ANY_SOUND: Final = "[의에도만들]|에서|에게|께서?|한테|부터|까지|처럼|보다|마다|조차|밖에|하고"
+_STACKED: Final = f"(?:[은는이가을를로와과랑나든야요]|으로|라도|{_ANY_SOUND}){{0,3}}"
+_COPULA: Final = "이[다고며라란었에지면]|인데|입니"
 # Grammatical, but too unusual to show that the word before it is a noun.
-_RARE = "rare"
+_RARE: Final = "rare"
 # The kinds of tail: after a vowel, and after a consonant. Verbs take 는, 은, 을 and 도 too.
-_TAILS = {
+_TAILS: Final = {
     "object": ("를", "을"),
     "subject": ("가", "이"),
     "topic": ("는", "은"),
@@ -39,9 +40,9 @@ _AFTER_VOWEL, _AFTER_CONSONANT = [
     re.compile("|".join(f"(?P<{kind}>{forms[side]})" for kind, forms in _TAILS.items())) for side in (0, 1)
 ]
 # Each follows only a vowel, or only a consonant.
-SOUND_BOUND_PARTICLES = "은는이가을를와과로"
+SOUND_BOUND_PARTICLES: Final = "은는이가을를와과로"
 # Tails that no verb stem takes.
-CASES = frozenset(["subject", "of", "place", "with", "means", "plural"])
+CASES: Final = frozenset(["subject", "of", "place", "with", "means", "plural"])
 
 
 def is_tail(word: str, tail: str) -> bool:

@@ -1,22 +1,29 @@
 """Tables that give each code point its script and the symbol that the models see."""
 
+import sys
+from typing import Final
+
 import numpy as np
 
 from . import hangul
 from .normalize import COMBINING_MARKS
 
-# EDGE stands for the ends of a text and for breaks that no word crosses.
-EDGE, PUNCTUATION, HANGUL, HANJA, JAMO, LETTER, DIGIT, SPACE = range(8)
-# A full stop or comma between Hangul and a number or a Latin word.
-CLAUSE_END = 8
-SCRIPT_COUNT = 9
+EDGE: Final = 0  # the ends of a text, and breaks that no word crosses
+PUNCTUATION: Final = 1
+HANGUL: Final = 2
+HANJA: Final = 3
+JAMO: Final = 4
+LETTER: Final = 5
+DIGIT: Final = 6
+SPACE: Final = 7
+CLAUSE_END: Final = 8  # a full stop or comma between Hangul and a number or a Latin word
 
-_LAST_HANJA = 0x323AF
-_OWN_SYMBOLS = ".,!?'\"()[]<>-~/:;%·‘’“”「」『』《》〈〉&+=_"
+_LAST_HANJA: Final = 0x323AF
+_OWN_SYMBOLS: Final = ".,!?'\"()[]<>-~/:;%·‘’“”「」『』《》〈〉&+=_"
 
 
 def _script_table() -> np.ndarray:
-    # The last entry serves every higher code point, through `take(mode="clip")`.
+    # The last entry serves every higher code point.
     characters = np.arange(_LAST_HANJA + 2, dtype=np.uint32).view("U1")
     table = np.full(len(characters), PUNCTUATION, np.uint8)
     table[np.char.isalpha(characters) | np.char.isdecimal(characters)] = LETTER
@@ -40,24 +47,22 @@ def _script_table() -> np.ndarray:
 def _symbol_table(scripts: np.ndarray) -> np.ndarray:
     """Syllables and common punctuation stand for themselves, all else for its script."""
     table = scripts.astype(np.uint16)
-    own = [*hangul.CODES, *map(ord, _OWN_SYMBOLS)]
-    table[own] = own
+    for own in (np.arange(hangul.CODES.start, hangul.CODES.stop), list(map(ord, _OWN_SYMBOLS))):
+        table[own] = own
     return table
 
 
-SCRIPT_OF = _script_table()
-SYMBOL_OF = _symbol_table(SCRIPT_OF)
+SCRIPT_OF: Final = _script_table()
+SYMBOL_OF: Final = _symbol_table(SCRIPT_OF)
+# The same table for loops, with an entry for every code point.
+SCRIPT_BYTES: Final[bytes] = SCRIPT_OF.tobytes().ljust(sys.maxunicode + 1, bytes([PUNCTUATION]))
+_UINT32: Final = np.dtype(np.uint32)
 
 
 def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32, offset=4)
+    # The first four bytes are the byte order mark.
+    return np.frombuffer(text.encode("utf-32", "surrogatepass"), _UINT32, -1, 4)
 
 
-def pair_table(default: int) -> np.ndarray:
-    """A table to fill as `table[second, first]`, for `of_pairs`."""
-    return np.full((SCRIPT_COUNT, 256), default, np.uint8)
-
-
-def of_pairs(table: np.ndarray, scripts: np.ndarray) -> np.ndarray:
-    """Looks up each two neighbouring scripts, by reading their two bytes as one number."""
-    return table.take(np.ndarray(len(scripts) - 1, "<u2", scripts, 0, (1,)))
+def symbols_of(text: str) -> np.ndarray:
+    return SYMBOL_OF.take(code_points(text), mode="clip")

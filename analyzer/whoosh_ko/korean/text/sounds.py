@@ -4,27 +4,28 @@ import re
 from string import ascii_lowercase
 
 from .hangul import SYLLABLE, parts_of
+from .jamo import letters
 
 _ALPHABET = "에이 비 씨 디 이 에프 지 에이치 아이 제이 케이 엘 엠 엔 오 피 큐 알 에스 티 유 브이 더블유 엑스 와이 제트"
 _LETTER_NAMES = dict(zip(ascii_lowercase, _ALPHABET.split(), strict=True))
 _LETTERS = {name: letter for letter, name in _LETTER_NAMES.items()}
 _LETTER_NAME = re.compile("|".join(sorted(_LETTERS, key=lambda name: (-len(name), name))))
 _LONGEST_ACRONYM = 4
+_ACRONYM = re.compile(f"[a-z]{{2,{_LONGEST_ACRONYM}}}")
 # Without one of these, the names of letters spell Korean words: 오이, 이유.
 _FOREIGN_SYLLABLE = re.compile("[엘엠엔큐티디에케브엑블]")
 _GLOSS = re.compile(r"\(([A-Za-z]{3,20})[),]")
 _GLOSSED_WORD = re.compile(f"(?<!{SYLLABLE})({SYLLABLE}{{2,8}}) ?$")
 _GLOSS_REACH = 10
 _LAX = str.maketrans("ㄲㄸㅃㅆㅉㅐㅒㅙ", "ㄱㄷㅂㅅㅈㅔㅖㅚ")
-_CLOSE = [
-    ("([ㅈㅊ])ㅕ", r"\1ㅓ"),
-    ("([ㅈㅊ])ㅑ", r"\1ㅏ"),
-    ("([ㅈㅊ])ㅠ", r"\1ㅜ"),
-    ("([ㅈㅊ])ㅛ", r"\1ㅗ"),
-    ("ㅅㅟ", "ㅅㅣ"),
-]
+_CLOSE = {"ㅅㅟ": "ㅅㅣ"} | {
+    initial + written: initial + heard
+    for initial in "ㅈㅊ"
+    for written, heard in zip("ㅕㅑㅠㅛ", "ㅓㅏㅜㅗ", strict=True)
+}
 # A last stop is written as a final or as a syllable: 케익 and 케이크, 로봇 and 로보트.
-_LAST_STOPS = [("ㅋㅡ?$", "ㄱ"), ("ㅍㅡ?$", "ㅂ"), ("[ㅌㅊ]ㅡ$", "ㅅ")]
+_LAST_STOPS = {"ㅋ": "ㄱ", "ㅋㅡ": "ㄱ", "ㅍ": "ㅂ", "ㅍㅡ": "ㅂ", "ㅌㅡ": "ㅅ", "ㅊㅡ": "ㅅ"}
+_CLOSE_SOUND = re.compile("|".join([*_CLOSE, *(f"{stop}$" for stop in _LAST_STOPS)]))
 _VOWELS_OF_TASTE = str.maketrans("ㅏㅓㅗㅣ", "ㅔㅔㅔㅔ")
 _EXCHANGED_VOWELS = [set(pair) for pair in ("ㅔㅣ", "ㅓㅗ", "ㅏㅔ", "ㅓㅔ", "ㅓㅏ")]
 _HANGUL_CONSONANTS = str.maketrans("ㄱㄲㅋㄷㄸㅌㅂㅃㅍㅅㅆㅈㅉㅊㄴㅁㄹ", "kkktttpppsssssnml")
@@ -40,8 +41,8 @@ _LATIN_GROUPS = str.maketrans("cgqdbfvjzr", "kkktpppssl")
 
 def close_key(word: str) -> str:
     """The same for spellings that sound almost alike: 돈가스 and 돈까스."""
-    key = "".join("".join(parts_of(syllable)) for syllable in word).translate(_LAX)
-    return _replaced(key, _CLOSE + _LAST_STOPS)
+    key = letters(word).translate(_LAX)
+    return _CLOSE_SOUND.sub(lambda sound: _CLOSE.get(sound[0]) or _LAST_STOPS[sound[0]], key)
 
 
 def loose_key(word: str) -> str:
@@ -60,14 +61,16 @@ def sounds_alike(hangul: str, latin: str) -> bool:
     # A final ㅅ stands for t, as in 마켓.
     jamo = (initial + final.replace("ㅅ", "ㅌ") for initial, _, final in map(parts_of, hangul))
     ours = "".join(jamo).translate(_HANGUL_CONSONANTS)
-    theirs = _replaced(latin, _LATIN_CONSONANTS).translate(_LATIN_GROUPS)
+    for pattern, replacement in _LATIN_CONSONANTS:
+        latin = re.sub(pattern, replacement, latin)
+    theirs = latin.translate(_LATIN_GROUPS)
     ours, theirs = (re.sub(r"(.)\1+", r"\1", re.sub("[^ktpsnml]", "", key)) for key in (ours, theirs))
     return bool(ours) and ours == theirs
 
 
 def spelled_out(word: str) -> str | None:
     """엘지 for lg, and lg for 엘지."""
-    if re.fullmatch(f"[a-z]{{2,{_LONGEST_ACRONYM}}}", word):
+    if _ACRONYM.fullmatch(word):
         hangul = "".join(map(_LETTER_NAMES.__getitem__, word))
         return hangul if _FOREIGN_SYLLABLE.search(hangul) else None
     names = _LETTER_NAME.findall(word) if _FOREIGN_SYLLABLE.search(word) else []
@@ -82,9 +85,3 @@ def glossed_pairs(text: str) -> list[tuple[str, str]]:
     )
     pairs = ((word[1], latin.lower()) for before, latin in glosses if (word := _GLOSSED_WORD.search(before)))
     return [pair for pair in pairs if sounds_alike(*pair)]
-
-
-def _replaced(text: str, rules: list[tuple[str, str]]) -> str:
-    for pattern, replacement in rules:
-        text = re.sub(pattern, replacement, text)
-    return text

@@ -1,30 +1,33 @@
 """What the tagger says of each letter. A word is a first letter's tag, then INSIDE."""
 
+from typing import Final
+
 from . import scripts
 
-INSIDE = 0
-DROPPED = 1  # particles, endings and punctuation
-NOUN = 2
-VERB = 3  # adjectives too; the word includes its endings
-AUXILIARY = 4  # the 주세요 of 닫아 주세요
-MODIFIER = 5  # adverbs, determiners, pronouns and interjections
-BOUND_NOUN = 6  # 것, 수, and counters such as 개
-NUMERAL = 7  # 오만
-PREDICTED_TAGS = 8
+INSIDE: Final = 0
+DROPPED: Final = 1  # particles, endings and punctuation
+NOUN: Final = 2
+VERB: Final = 3  # adjectives too; the word includes its endings
+AUXILIARY: Final = 4  # the 주세요 of 닫아 주세요
+MODIFIER: Final = 5  # adverbs, determiners, pronouns and interjections
+BOUND_NOUN: Final = 6  # 것, 수, and counters such as 개
+NUMERAL: Final = 7  # 오만
+PREDICTED_TAGS: Final = 8
 
 # These follow from the script.
-NUMBER = 8
-FOREIGN = 9
-HANJA_NOUN = 10
+NUMBER: Final = 8
+FOREIGN: Final = 9
+HANJA_NOUN: Final = 10
 
-USER_WORD = 11
+USER_WORD: Final = 11
 
-VERB_TAGS = (VERB, AUXILIARY)
-# For a word that the tagger does not decide. Other scripts make no words.
-TAG_OF_SCRIPT = {
-    scripts.HANGUL: NOUN,
-    scripts.HANJA: HANJA_NOUN,
-    scripts.JAMO: FOREIGN,
-    scripts.LETTER: FOREIGN,
-    scripts.DIGIT: NUMBER,
-}
+VERB_TAGS: Final = (VERB, AUXILIARY)
+
+
+def tag_of_word(script: int) -> int:
+    """For a word that starts in this script, and that the tagger does not decide."""
+    if script == scripts.DIGIT:
+        return NUMBER
+    if script == scripts.HANJA:
+        return HANJA_NOUN
+    return NOUN if script == scripts.HANGUL else FOREIGN
