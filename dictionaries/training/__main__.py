@@ -9,6 +9,8 @@ from pathlib import Path
 import click
 from threadpoolctl import threadpool_limits
 
+from whoosh_ko.support.fingerprints import write_fingerprint
+
 from . import model_files
 from .bigrams import count_pair_scores
 from .counts import count_nouns, passages
@@ -79,7 +81,7 @@ def main(corpus: Path, out: Path, cache: Path, epochs: int) -> None:
 
     log.info("training the network")
     _train(files, keyword_lines(well_spaced, counts.nouns, _SEED), nouns, epochs, out)
-    model_files.write_fingerprint(out)
+    write_fingerprint(out)
 
 
 def _train(

@@ -10,6 +10,7 @@ import marisa_trie
 
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 from whoosh_ko.korean.loaded_model import bundled_model
+from whoosh_ko.support.fingerprints import write_fingerprint
 
 from .part_list import PartList
 from .reading_list import hanja_readings
@@ -32,6 +33,7 @@ def main(lexicon: Path, corpus: Path, out: Path) -> None:
     texts = (lzma.decompress(path.read_bytes()).decode() for path in sorted(corpus.glob("*.txt.xz")))
     variants = VariantList(lexicon, nouns).entries(texts)
     _write(out / "variants.marisa", {word: " ".join(own).encode() for word, own in variants.items()})
+    write_fingerprint(out)
 
 
 def _write(path: Path, entries: Mapping[str, bytes]) -> None:

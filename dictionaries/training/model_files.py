@@ -1,6 +1,5 @@
 """Writes the files of a model folder."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -37,12 +36,3 @@ def write_compounds(folder: Path, compounds: list[str], sample: list[str]) -> No
 
 def write_hanja(folder: Path, readings: Mapping[str, str]) -> None:
     (folder / "hanja.json").write_bytes(json.dumps(readings, ensure_ascii=False, indent=0).encode())
-
-
-def write_fingerprint(folder: Path) -> None:
-    """A hash of the other files in name order, kept so that loading need not read them all."""
-    digest = hashlib.sha256()
-    for path in sorted(folder.iterdir()):
-        if path.name != "fingerprint.txt":
-            digest.update(path.read_bytes())
-    (folder / "fingerprint.txt").write_bytes(f"{digest.hexdigest()[:16]}\n".encode())

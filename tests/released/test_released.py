@@ -19,6 +19,7 @@ from whoosh_ko import BulkWriter, ConceptModel, KoreanAnalyzer, KoreanParser, Ko
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 from whoosh_ko.korean import loaded_model as model
 from whoosh_ko.resources.korean_model import _loaded
+from whoosh_ko.support.fingerprints import write_fingerprint
 from whoosh_ko.support.packed import _content_of
 
 pytestmark = pytest.mark.slow
@@ -37,6 +38,7 @@ def changed_model(tmp_path_factory):
     np.save(folder / "embeddings.npy", np.load(folder / "embeddings.npy").repeat(2, axis=0))
     weights = np.load(folder / "tag_weights.npy")
     np.save(folder / "tag_weights.npy", weights * np.random.default_rng(0).normal(1, 0.1, weights.shape).astype("f"))
+    write_fingerprint(folder)
     return model.LoadedModel(folder)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 
+from ..support.fingerprints import check_fingerprint, folder_fingerprint
 from .lexicon.dictionary_format import DictionaryEntry, variants_in
 from .lexicon.hanja import HanjaReadings
 from .lexicon.learned_words import LearnedWords, as_nouns
@@ -24,6 +25,8 @@ from .spacing.spacer import Spacer
 
 # Raise this with any change to the code or the lists that changes the terms of a text.
 ANALYSIS_VERSION = 2
+_ARRAY_FILES = [f"{name}.npy" for name in (*WEIGHTS, "pair_scores")]
+_FILES = [*_ARRAY_FILES, "nouns.marisa", "verbs.marisa", "hanja.json", "compounds.daac", "compounds.txt"]
 
 
 class LoadedModel:
@@ -34,6 +37,7 @@ class LoadedModel:
         def trie(name: str) -> marisa_trie.BytesTrie:
             return marisa_trie.BytesTrie().frombytes((folder / f"{name}.marisa").read_bytes())
 
+        check_fingerprint(folder, _FILES)
         self.network = Network(*(array(name) for name in WEIGHTS))
         self.spacer = Spacer(array("pair_scores"), self.network)
         self.nouns = Nouns(trie("nouns"))
@@ -58,11 +62,6 @@ class LoadedModel:
             model.nouns = self.nouns.with_learned(as_nouns(entries))
             model.learned_words = LearnedWords(entries)
         return model
-
-
-def folder_fingerprint(folder: Path) -> str:
-    """Names a model's files."""
-    return (folder / "fingerprint.txt").read_text("ascii").strip()
 
 
 @cache

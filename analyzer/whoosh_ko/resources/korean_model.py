@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from ..korean import respace
-from ..korean.loaded_model import LoadedModel, bundled_model, folder_fingerprint
+from ..korean.loaded_model import LoadedModel, bundled_model
 from ..korean.spacing.corrections import rescaled
 from ..support.archive import read_archive, write_archive
 from ..support.errors import InputError, ModelMismatchError
+from ..support.fingerprints import FINGERPRINT_FILE, folder_fingerprint
 from ..support.packed import Packed
 from ..support.public import public
 from .user_dictionary import UserDictionary
@@ -33,9 +34,9 @@ class KoreanModel(Packed[LoadedModel]):
     def load(folder: str | os.PathLike[str]) -> "KoreanModel":
         """Reads a model's folder. Anything else raises `InputError`."""
         path = Path(folder).resolve()
-        names = SPACING_FILE, WORDS_FILE, "fingerprint.txt"
+        names = SPACING_FILE, WORDS_FILE, FINGERPRINT_FILE
         files = [file for name in names if (file := path / name).is_file()]
-        if not {SPACING_FILE, "fingerprint.txt"} & {file.name for file in files}:
+        if not {SPACING_FILE, FINGERPRINT_FILE} & {file.name for file in files}:
             cause = "not a model; `whoosh-ko learn` writes one" if path.exists() else "no such folder"
             raise InputError(f"{folder}: {cause}")
         return _loaded(path, *((file.stat().st_mtime_ns, file.stat().st_size) for file in files))
@@ -141,6 +142,6 @@ def _loaded(folder: Path, *_stamps: object) -> KoreanModel:
 def _whole_model(folder: str, fingerprint: str) -> LoadedModel:
     # An analysis version may stand before the files' hash. It says nothing about the folder.
     files_hash = fingerprint.rpartition("-")[2]
-    if not Path(folder, "fingerprint.txt").is_file() or folder_fingerprint(Path(folder)) != files_hash:
+    if not Path(folder, FINGERPRINT_FILE).is_file() or folder_fingerprint(Path(folder)) != files_hash:
         raise ModelMismatchError(f"{folder}: the model that was here has gone or changed; put it back, or rebuild")
     return LoadedModel(Path(folder))
