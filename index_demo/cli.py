@@ -32,6 +32,8 @@ from .options import FOLLOW_LINKS, LEARN, MODEL, PATH, PORT, USER_DICTIONARY, VA
 # The exit status of a run that finished, but skipped a file or met a duplicate id.
 PROBLEMS = 3
 
+_BUILD = "compiled" if whoosh_ko.is_compiled() else "interpreted"
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -51,7 +53,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands)
-@click.version_option(package_name="whoosh-ko")
+@click.version_option(package_name="whoosh-ko", message=f"%(prog)s, version %(version)s ({_BUILD})")
 def main() -> None:
     """Korean search for Whoosh. Start with `whoosh-ko demo`."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):

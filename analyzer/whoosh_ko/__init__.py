@@ -19,6 +19,7 @@ from .search.queries import Explanation
 from .search.related import Concepts
 from .searchbox.answers import Answer, Found, KoreanSearch
 from .searchbox.keyboard import switch_keyboard
+from .support.compiled import is_compiled
 from .support.errors import DamagedIndexError, InputError, MissingExtraError, ModelMismatchError
 
 __all__ = [
@@ -48,6 +49,7 @@ __all__ = [
     "SpacingFilter",
     "Topic",
     "UserDictionary",
+    "is_compiled",
     "learn",
     "rebuild",
     "space",
