@@ -32,14 +32,18 @@ class CompileIfPossible(build_ext):
         # In an editable install, compiled modules would hide every edit of their source.
         if self.editable_mode:
             return
+        self._remove_binaries()
         try:
             self._compile()
         except (Exception, SystemExit) as error:
-            # A module without the shared library beside it cannot be imported.
-            for suffix in EXTENSION_SUFFIXES:
-                for path in Path(self.build_lib).rglob(f"*{suffix}"):
-                    path.unlink()
+            self._remove_binaries()
             self.warn(f"whoosh-ko could not be compiled, and will run more slowly: {error}")
+
+    def _remove_binaries(self) -> None:
+        """The modules work only together, so none may be left of an earlier or a failed build."""
+        for suffix in EXTENSION_SUFFIXES:
+            for path in Path(self.build_lib).rglob(f"*{suffix}"):
+                path.unlink()
 
     def _compile(self) -> None:
         from mypyc.build import mypycify
