@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from helpers import SENTENCES, WORDS, found, index_of, texts
 from hypothesis import given
@@ -250,3 +252,27 @@ def test_a_plain_text_field_is_parsed_too():
 
 def test_brackets_around_a_wildcard_group_it():
     assert found(index_of(["비밀번호를 바꿨다"]), "(비밀*)") == ["비밀번호를 바꿨다"]
+
+
+PLAIN_PIECES = [*"가을 \n\u3000?？.,-+~!<=1a", "정보", "검색", "TO", "and", "ㅋ"]
+
+
+@pytest.mark.parametrize("fields", ["body", ["body", "tag"]])
+@given(st.lists(st.sampled_from(PLAIN_PIECES), max_size=12).map("".join))
+def test_text_without_syntax_is_parsed_as_the_plugins_would(fields, text):
+    parser = KoreanParser(fields, Schema(body=KoreanText(), tag=ID))
+    usual, by_plugins = (
+        parser.parse(text),
+        KoreanParser(fields, parser.schema, plugins=parser.default_set()).parse(text),
+    )
+    places = [
+        [(token.text, token.startchar, token.endchar) for token in query.all_tokens()] for query in (usual, by_plugins)
+    ]
+    assert str(usual) == str(by_plugins) and places[0] == places[1]
+
+
+def test_a_parser_and_its_queries_can_be_pickled_and_copied():
+    parser = KoreanParser("body", Schema(body=KoreanText()))
+    query = parser.parse("정보 검색 3월 5일")
+    assert pickle.loads(pickle.dumps(query)) == query.copy() == query
+    assert pickle.loads(pickle.dumps(parser)).parse("정보 검색 3월 5일") == query
