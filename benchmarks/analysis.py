@@ -1,6 +1,6 @@
 """Spacing, nouns, speed and footprint, beside MeCab-ko and Kiwi.
 
-python benchmarks/analysis.py DATA [spacing] [nouns] [speed] [scan] [footprint]
+python benchmarks/analysis.py DATA [spacing] [nouns] [speed] [calls] [scan] [footprint]
 """
 
 import random
@@ -18,9 +18,11 @@ import ahocorasick
 from corpora import texts
 from peers import KiwiTokenizer, MecabTokenizer, kiwi
 from report import median_seconds, print_table
+from whoosh.fields import Schema
 
-from whoosh_ko import KoreanAnalyzer, space
+from whoosh_ko import KoreanAnalyzer, KoreanParser, KoreanText, space
 from whoosh_ko.demo.evaluate.datasets import noisy
+from whoosh_ko.demo.evaluate.harness import without_syntax
 from whoosh_ko.dictionaries import BUNDLED_MODEL
 from whoosh_ko.korean.loaded_model import bundled_model
 
@@ -118,10 +120,37 @@ def speed(data: Path) -> Rows:
         yield [f"Analysis of {name}, {label}, M characters/s", *cells]
     sets = ("korquad", "parakqc", "klue-nli", "klue-sts")
     queries = [query for name in sets for query in texts(data, name, "queries") if 5 <= len(query) <= 30]
-    seconds = race(queries, "query")
-    cells = [f"{time / len(queries) * 1e6:.0f}" for time in seconds]
-    cells[0] += f" ({seconds[0] / seconds[1]:.1f}x MeCab-ko's time)"
-    yield ["Queries of 5 to 30 characters, µs each", *cells]
+    titles = [title for path in sorted(data.glob("titles/measure/*.txt")) for title in _sampled_lines(path, 1000)]
+    titles = [title for title in titles if 5 <= len(title) <= 30]
+    for label, inputs, mode in [("Queries", queries, "query"), ("Titles", titles, "index")]:
+        seconds = race(inputs, mode)
+        cells = [f"{time / len(inputs) * 1e6:.0f}" for time in seconds]
+        cells[0] += f" ({seconds[1] / seconds[0]:.2f}x MeCab-ko)"
+        yield [f"{label} of 5 to 30 characters, µs each", *cells]
+
+
+def calls(data: Path) -> Rows:
+    chance = random.Random(0)
+    documents = texts(data, "korquad")
+    keywords = [" ".join(chance.sample(text.split(), chance.randint(1, 3))) for text in documents]
+    keywords = list(map(without_syntax, keywords))
+    sentences = [query.replace(" ", "") for query in texts(data, "korquad", "queries")[:2000]]
+    for label, call, inputs in [
+        ("`KoreanParser.parse`, one to three words", KoreanParser("body", Schema(body=KoreanText())).parse, keywords),
+        ("`space()` on a question", space, sentences),
+        ("`space()` on a paragraph", space, documents),
+    ]:
+        [seconds] = median_seconds({label: partial(call_for_each, call, inputs)}).values()
+        yield [f"{label}, µs", f"{seconds / len(inputs) * 1e6:.0f}", "", ""]
+
+
+def call_for_each(call: Callable[[str], object], inputs: list[str]) -> None:
+    deque(map(call, inputs), maxlen=0)
+
+
+def _sampled_lines(path: Path, most: int) -> list[str]:
+    lines = path.read_text("utf-8").splitlines()
+    return random.Random(0).sample(lines, min(most, len(lines)))
 
 
 def scan(data: Path) -> Rows:
@@ -180,6 +209,6 @@ def footprint(data: Path) -> Rows:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {part.__name__: part for part in (speed, scan, spacing, nouns, footprint)}
+    parts = {part.__name__: part for part in (speed, calls, scan, spacing, nouns, footprint)}
     rows = (row for name in sys.argv[2:] or parts for row in parts[name](Path(sys.argv[1])))
     print_table(["Figure", *ANALYZERS], rows)
