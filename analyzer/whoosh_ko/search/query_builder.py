@@ -231,7 +231,7 @@ def _joined(kind: type[And] | type[Or], queries: list[Query]) -> Query:
 
 
 def _identity(query: Query) -> object:
-    """Equal for equal queries. Whoosh's own way to hash and compare them takes several times as long."""
+    """Equal for equal queries. Whoosh's own hashing and comparing would run interpreted."""
     kind = type(query)
     if kind is Term:
         return query.fieldname, query.text

@@ -42,7 +42,7 @@ class RunNode(syntax.WordNode):
 
 
 class PlainRun(RunNode):
-    """What our own plugins would make of a text without any syntax. They take longer than its analysis."""
+    """What our own plugins would make of a text without any syntax. Most queries have none."""
 
     def __init__(self, text: str) -> None:
         start = len(text) - len(text.lstrip())

@@ -1,4 +1,4 @@
-"""Plain dictionaries as caches. Compiled code reads one several times faster than it calls an `lru_cache`."""
+"""Plain dictionaries as caches. Compiled code reads one directly, but calls an `lru_cache` through Python."""
 
 from typing import Final, TypeVar
 
