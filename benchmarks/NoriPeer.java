@@ -13,6 +13,7 @@ import org.apache.lucene.store.FSDirectory;
 /** "tokenize" answers each input line with its terms; "time" indexes and searches, and prints seconds. */
 public class NoriPeer {
     static final Analyzer NORI = new KoreanAnalyzer();
+    static final int WARMING = 1500;
 
     public static void main(String[] arguments) throws Exception {
         if (arguments[0].equals("tokenize")) {
@@ -37,15 +38,26 @@ public class NoriPeer {
         time(searcher, arguments[4], BooleanClause.Occur.MUST);
     }
 
+    /** Prints the median seconds of three passes. Each is warmed by the file's first queries, and times the rest. */
     static void time(IndexSearcher searcher, String file, BooleanClause.Occur occur) throws Exception {
         var queries = Files.readAllLines(Path.of(file));
-        long start = System.nanoTime();
+        var seconds = new double[3];
+        for (int pass = 0; pass < seconds.length; pass++) {
+            ask(searcher, queries.subList(0, WARMING), occur);
+            long start = System.nanoTime();
+            ask(searcher, queries.subList(WARMING, queries.size()), occur);
+            seconds[pass] = (System.nanoTime() - start) / 1e9;
+        }
+        Arrays.sort(seconds);
+        System.out.println(seconds[1]);
+    }
+
+    static void ask(IndexSearcher searcher, List<String> queries, BooleanClause.Occur occur) throws Exception {
         for (String text : queries) {
             var query = new BooleanQuery.Builder();
             for (String term : terms(text)) query.add(new TermQuery(new Term("body", term)), occur);
-            searcher.search(query.build(), 10);
+            for (var hit : searcher.search(query.build(), 10).scoreDocs) searcher.doc(hit.doc).get("id");
         }
-        System.out.println((System.nanoTime() - start) / 1e9);
     }
 
     static List<String> terms(String text) throws Exception {
