@@ -7,7 +7,6 @@ from .concepts.senses import Sense
 from .concepts.storage import Topic
 from .indexing.bulk_writer import BulkWriter
 from .indexing.field import KoreanText
-from .indexing.packed_positions import PackedPositions as PackedPositions  # Indexes name it.
 from .indexing.rebuild import rebuild
 from .learning.learn import Learned, learn
 from .learning.mining import NewWord
@@ -19,6 +18,8 @@ from .search.queries import Explanation
 from .search.related import Concepts
 from .searchbox.answers import Answer, Found, KoreanSearch
 from .searchbox.keyboard import switch_keyboard
+from .segments.codec import ArraySegment as ArraySegment  # Indexes name it.
+from .segments.packed_positions import PackedPositions as PackedPositions  # Indexes name it.
 from .support.compiled import is_compiled
 from .support.errors import DamagedIndexError, InputError, MissingExtraError, ModelMismatchError
 

@@ -19,7 +19,7 @@ ROWS = [
     ["korean"],
     ["resources", "dictionaries.training"],
     ["learning", "concepts", "readers"],
-    ["analysis"],
+    ["analysis", "segments"],
     ["indexing"],
     ["search"],
     ["searchbox"],

@@ -66,7 +66,7 @@ def test_a_pattern_scores_as_the_sum_of_its_terms(searcher, query):
 @given(patterns)
 def test_a_very_broad_pattern_finds_the_same_documents(searcher, query):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("whoosh_ko.search.term_scores.MOST_SCORED_TERMS", 0)
+        patch.setattr("whoosh_ko.search.pattern_scores.MOST_SCORED_TERMS", 0)
         found = as_arrays(searcher, query.with_boost(2))
     assert found == dict.fromkeys(scores(searcher, query), 2)
 

@@ -15,6 +15,7 @@ from whoosh.query import NumericRange, Or, Term
 from whoosh.writing import BufferedWriter
 
 from whoosh_ko import BulkWriter, KoreanParser, KoreanText, KoreanTokenizer, SpacingFilter
+from whoosh_ko.search import term_scores
 
 VOCABULARY = [word for word in WORDS if word.isalpha()][::25]
 words = st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=3).map(" ".join)
@@ -33,6 +34,7 @@ def target(tmp_path_factory):
     target = index.create_in(tmp_path_factory.mktemp("index"), schema)
     for part, make_writer in enumerate([BulkWriter, index.FileIndex.writer, BulkWriter]):
         with make_writer(target) as writer:
+            writer.merge = False
             for number in range(400):
                 title, body = (" ".join(chance.choices(VOCABULARY, k=chance.randint(1, most))) for most in (3, 40))
                 writer.add_document(id=f"{part}-{number}", title=title, body=body, rank=chance.randrange(100))
@@ -163,10 +165,8 @@ def test_a_buffered_writers_documents_are_found_before_the_commit(tmp_path):
 
 
 def test_the_cache_is_bounded(target, monkeypatch):
-    from whoosh_ko.search import term_scores as postings
-
-    monkeypatch.setattr(postings, "_CACHED_POSTINGS", 3000)
+    monkeypatch.setattr(term_scores, "CACHED_BYTES", 0)
     with target.searcher() as searcher:
-        searcher.search(KoreanParser("body", searcher.schema, group=OrGroup).parse(" ".join(VOCABULARY)))
-        cached = [scored for leaf, _ in searcher.leaf_searchers() for scored in postings._caches[leaf].terms.values()]
-    assert 0 < sum(len(scored.documents) for scored in cached) <= 3000
+        searcher.search(KoreanParser("body", searcher.schema, group=OrGroup).parse(" ".join(VOCABULARY * 3 + WORDS)))
+        cached = [array for entry in term_scores.postings_of(searcher).cache.values() for array in entry]
+    assert 0 < sum(array.nbytes for array in cached) <= 256 * 1200

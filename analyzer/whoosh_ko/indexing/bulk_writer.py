@@ -9,16 +9,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from whoosh.index import Index
+from whoosh.reading import IndexReader
 from whoosh.writing import IndexingError
 
-from ..internals.committing import SegmentCommitter
+from ..segments.array_writer import ArrayWriter
 from ..support.processes import local_pool
 from .parallel import ParallelSeries
 from .segment_builder import SegmentSeries, SegmentSettings
 
 
-class BulkWriter(SegmentCommitter):
-    """A Whoosh writer that analyses in batches and writes standard segments several times faster.
+class BulkWriter(ArrayWriter):
+    """A Whoosh writer that analyses in batches, and writes segments that are smaller and faster than Whoosh's.
 
     `limitmb` bounds the memory of each process. `jobs` builds that many segments at a time, on `executor` if
     one is given and in new processes if not. After any failure the writer is closed and nothing is committed.
@@ -37,9 +38,9 @@ class BulkWriter(SegmentCommitter):
     ) -> None:
         if limitmb <= 0 or (jobs is not None and jobs < 1):
             raise ValueError("`limitmb` and `jobs` must be positive")
-        super().__init__(ix, limitmb=limitmb, timeout=timeout, delay=delay)
+        super().__init__(ix, temp_dir, limitmb=limitmb, timeout=timeout, delay=delay)
         self._memory_limit = int(limitmb * (1 << 20))
-        self._executor, self.temp_dir = executor, temp_dir
+        self._executor = executor
         usual_jobs = (cpu_count() or 1) if executor else 1
         self._jobs = jobs or usual_jobs
         self._series: SegmentSeries | ParallelSeries | None = None
@@ -85,6 +86,14 @@ class BulkWriter(SegmentCommitter):
                     self.delete_by_term(name, value)
         self.add_document(**fields)
 
+    def add_reader(self, reader: IndexReader) -> None:
+        """Adds the documents of another index, without analysing them again."""
+        self.check_open()
+        self.flush()
+        with self._cancelling_on_failure():
+            super().add_reader(reader)
+        self._count += reader.doc_count()
+
     def doc_count(self) -> int:
         """How many documents have been added through this writer."""
         return self._count
@@ -95,7 +104,7 @@ class BulkWriter(SegmentCommitter):
         self.flush()
         with self._cancelling_on_failure():
             self._resources.close()
-            self.commit_segments(mergetype, optimize, merge)
+            self.merge_and_commit(mergetype, optimize, merge)
 
     def cancel(self) -> None:
         """Drops all changes and releases the index's lock. It does nothing once the writer is closed."""
@@ -103,7 +112,7 @@ class BulkWriter(SegmentCommitter):
             try:
                 self._resources.close()
             finally:
-                self.discard()
+                self.abandon()
 
     def _hand_over_group(self) -> None:
         if self._group:
@@ -113,15 +122,15 @@ class BulkWriter(SegmentCommitter):
                 self._series.add(group)
 
     def _start_series(self) -> SegmentSeries | ParallelSeries:
-        settings = SegmentSettings(self.schema, self.indexname, self._memory_limit, self.temp_dir)
+        settings = SegmentSettings(self.destination, self._memory_limit)
         series: SegmentSeries | ParallelSeries
         if self._executor:
             # Its workers may be on other machines.
-            series = ParallelSeries(settings._replace(temp_dir=None), self.adopt, self._executor, self._jobs)
+            series = ParallelSeries(settings.in_folder(None), self.adopt, self._executor, self._jobs)
         elif self._jobs > 1:
             # This folder goes even if the workers are interrupted.
             folder = TemporaryDirectory(prefix="whoosh-ko-", dir=self.temp_dir, ignore_cleanup_errors=True)
-            settings = settings._replace(temp_dir=self._resources.enter_context(folder))
+            settings = settings.in_folder(self._resources.enter_context(folder))
             pool = self._resources.enter_context(local_pool(self._jobs, folder.name))
             series = ParallelSeries(settings, self.adopt, pool, self._jobs)
         else:

@@ -1,17 +1,19 @@
 """Each document's place in concept space, kept in a Whoosh column so that it commits and merges with the rest."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from whoosh.columns import FixedBytesColumn
+from whoosh.reading import IndexReader
 from whoosh.searching import Searcher
 
 from ..concepts.space import ConceptSpace, quantised, unit
-from ..internals.segment_reader import read_fixed_column
+from ..segments.reading import FixedColumn, segments_of
 
+_AT_A_TIME = 1 << 14
 _columns: WeakKeyDictionary[Searcher, dict[str, "DocumentVectors"]] = WeakKeyDictionary()
 
 
@@ -38,32 +40,59 @@ def place_of(space: ConceptSpace, terms: Iterable[str]) -> Place:
 
 
 class DocumentVectors:
-    """The column of one segment."""
+    """One field's column, over all of an index's segments. It reads only the documents that are asked for."""
 
-    def __init__(self, segment: Searcher, fieldname: str) -> None:
-        field, reader = segment.schema[fieldname], segment.reader()
-        space = field.concepts.space
-        layout = _layout(space.codes.shape[1])
-        records = np.frombuffer(read_fixed_column(reader, fieldname, layout.itemsize), layout)
-        # Whoosh's BufferedWriter loses column values.
-        lost = [n for n in np.flatnonzero(records["step"] == 0).tolist() if reader.doc_field_length(n, fieldname)]
-        if lost:
-            values = (field.to_column_value(reader.stored_fields(number).get(fieldname)) for number in lost)
-            records = records.copy()
-            records[lost] = np.frombuffer(b"".join(values), layout)
-        self._codes = records["codes"]
-        self._steps, self.lengths, self.concepts = (records[name].copy() for name in ("step", "length", "concept"))
-        self.concept_sizes = np.bincount(self.concepts[self.lengths > 0], minlength=len(space.centres))
+    def __init__(self, reader: IndexReader, fieldname: str) -> None:
+        self._fieldname, self._field = fieldname, reader.schema[fieldname]
+        self._space = self._field.concepts.space
+        self._layout = _layout(self._space.codes.shape[1])
+        self._segments = segments_of(reader)
+        self._columns = [FixedColumn(segment, fieldname, self._layout) for segment, _ in self._segments]
+        self._edges = np.array([*(offset for _, offset in self._segments), reader.doc_count_all()])
 
     @staticmethod
-    def of(segment: Searcher, fieldname: str) -> "DocumentVectors":
-        columns = _columns.setdefault(segment, {})
+    def of(searcher: Searcher, fieldname: str) -> "DocumentVectors":
+        columns = _columns.setdefault(searcher, {})
         if fieldname not in columns:
-            columns[fieldname] = DocumentVectors(segment, fieldname)
+            columns[fieldname] = DocumentVectors(searcher.reader(), fieldname)
         return columns[fieldname]
 
+    @cached_property
+    def concepts(self) -> np.ndarray:
+        """Each document's nearest concept. A document without a vector has the number after the last."""
+        pieces = [np.empty(0, np.uint16)]
+        for start in range(0, self._edges[-1], _AT_A_TIME):
+            records = self._records(np.arange(start, min(start + _AT_A_TIME, self._edges[-1])))
+            pieces.append(np.where(records["length"] > 0, records["concept"], np.uint16(len(self._space.centres))))
+        return np.concatenate(pieces)
+
+    @cached_property
+    def concept_sizes(self) -> np.ndarray:
+        return np.bincount(self.concepts, minlength=len(self._space.centres) + 1)[:-1]
+
     def vectors(self, documents: np.ndarray) -> np.ndarray:
-        return self._codes[documents] * self._steps[documents, None]
+        """Of length 1. Here and below, `documents` are sorted."""
+        records = self._records(documents)
+        return records["codes"] * records["step"][:, None]
+
+    def totals(self, documents: np.ndarray) -> np.ndarray:
+        """The vectors at their own length."""
+        records = self._records(documents)
+        return records["codes"] * (records["step"] * records["length"])[:, None]
 
     def cosines(self, documents: np.ndarray, vector: np.ndarray) -> np.ndarray:
-        return (self._codes[documents].astype(np.float32) @ vector) * self._steps[documents]
+        records = self._records(documents)
+        return (records["codes"].astype(np.float32) @ vector) * records["step"]
+
+    def _records(self, documents: np.ndarray) -> np.ndarray:
+        cuts, pieces = documents.searchsorted(self._edges).tolist(), []
+        for place, (segment, offset) in enumerate(self._segments):
+            own = documents[cuts[place] : cuts[place + 1]] - offset
+            records = self._columns[place].take(own)
+            # Whoosh's BufferedWriter loses column values.
+            for lost in np.flatnonzero(records["step"] == 0).tolist():
+                if segment.doc_field_length(own.item(lost), self._fieldname):
+                    value = segment.stored_fields(own.item(lost)).get(self._fieldname)
+                    records[lost] = np.frombuffer(self._field.to_column_value(value), self._layout)[0]
+            pieces.append(records.tobytes())
+        return np.frombuffer(b"".join(pieces), self._layout)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from whoosh.analysis import Token
 from whoosh.analysis.analyzers import Analyzer
@@ -13,16 +13,24 @@ from whoosh.formats import Characters, Format, Positions
 from ..analysis.chain import KoreanChain
 from ..analysis.components import KoreanAnalyzer
 from ..analysis.concept_model import ConceptModel
-from ..internals.analysed_field import IndexedTerm
 from ..korean.grams import FIRST_WORD_TERM, LETTER_STEP, find_grams, gram_terms, word_edges
 from ..korean.text.words import Words
 from ..resources.korean_model import ModelSource
 from ..resources.user_dictionary import UserDictionarySource
+from ..segments.packed_positions import PackedPositions
 from ..support.public import public
 from .concept_column import column_type, place_of
-from .packed_positions import PackedPositions
 
 _FIRST_WORD = FIRST_WORD_TERM.encode()
+
+
+class IndexedTerm(NamedTuple):
+    """What `FieldType.index` yields."""
+
+    term: bytes
+    length: int  # what it adds to the field's length
+    weight: float
+    positions: bytes  # as the field's format encodes them
 
 
 def field_length(word_count: int, *, has_terms: bool) -> int:

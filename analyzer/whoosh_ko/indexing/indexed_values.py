@@ -10,11 +10,11 @@ from whoosh.fields import FieldType
 from whoosh.reading import SegmentReader
 
 from ..analysis.chain import KoreanChain
-from ..internals.segment_reader import read_postings, read_terms
 from ..korean.grams import FIRST_WORD_TERM, is_pair, written_pairs
 from ..korean.text import jamo
 from ..korean.text.hangul import SYLLABLES
 from ..korean.text.normalize import normalize
+from ..segments.reading import all_postings, field_of
 from ..support.errors import ModelMismatchError
 from .field import KoreanText
 
@@ -31,7 +31,7 @@ class IndexedValues:
         self._has_postings = np.zeros(size, bool)
         self._terms: list[bytes] = []
         term_numbers, documents, weights = [np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.empty(0, np.float32)]
-        for chunk in read_postings(reader, name, read_terms(reader, name)):
+        for chunk in all_postings(field_of(reader, name)):
             self._has_postings[chunk.documents] = True
             checksums = np.array([crc32(term) if is_pair(term) else 0 for term in chunk.terms])
             np.add.at(self._pair_sums, chunk.documents, checksums.repeat(chunk.counts).astype(float))

@@ -12,20 +12,19 @@ import numpy as np
 from whoosh.fields import FieldType
 
 from ..analysis.chain import KoreanChain, share_terms
-from ..internals.analysed_field import Analysed
-from ..internals.posting_blocks import CHUNK, Inverted
 from ..korean.blocks import SEPARATOR, pack_edges, packs
 from ..korean.grams import LETTER_STEP, find_grams, gram_terms, word_edges
 from ..korean.text.words import Words
+from ..segments.packed_positions import PackedPositions
+from ..segments.postings import CHUNK, Details, Inverted
+from ..support.runs import run_starts
 from ..support.term_numbers import Vocabulary
 from .concept_column import place_of
 from .field import KoreanText, field_length
-from .field_inverter import run_starts
-from .packed_positions import PackedPositions
+from .field_inverter import Analysed, Values
 
 _ADDRESS_BITS = 35
 _ADDRESS_MASK = (1 << _ADDRESS_BITS) - 1
-_COMMON_POSITIONS = 1 << 14
 
 
 def is_batchable(field: FieldType) -> bool:
@@ -47,19 +46,17 @@ class KoreanInverter:
     def memory(self) -> int:
         return self._vocabulary.memory + 9 * (len(self._grams) + len(self._words)) + 20 * len(self._documents)
 
-    def analyse(self, values: Sequence[Any]) -> list[Analysed]:
-        """Takes the values of the next documents. `add` must follow for each."""
-        analysed = []
-        for pack in packs(values):
-            analysed += self._analyse_texts(pack) if isinstance(pack[0], str) else [self._take_terms(pack[0])]
+    def add(self, values: Values) -> Analysed:
+        self._documents.extend(values.documents)
+        self._boosts.extend(values.boosts)
+        analysed = Analysed([], [])
+        for pack in packs(values.values):
+            lengths, columns = self._analyse_texts(pack) if isinstance(pack[0], str) else self._take_terms(pack[0])
+            analysed.lengths.extend(lengths)
+            analysed.column_values.extend(columns)
         return analysed
 
-    def add(self, term: bytes, document: int, weight: float, value: bytes) -> None:
-        """Learns an analysed value's document and boost, from the one posting that stands for it."""
-        self._documents.append(document)
-        self._boosts.append(weight)
-
-    def _analyse_texts(self, texts: list[str]) -> list[Analysed]:
+    def _analyse_texts(self, texts: list[str]) -> Analysed:
         # Several texts always fit one block.
         edges = pack_edges(texts)
         term_lists: list[list[str]] = [[] for _ in texts]
@@ -84,18 +81,16 @@ class KoreanInverter:
                 share_terms(words, edges, term_lists)
         self._first_addresses.extend(first_addresses.tolist())
         values = self._add_concepts(term_lists, first_addresses + lengths - 1)
-        return [
-            Analysed(field_length(count, has_terms=has_any), value)
-            for count, has_any, value in zip(lengths.tolist(), has_terms.tolist(), values, strict=True)
-        ]
+        pairs = zip(lengths.tolist(), has_terms.tolist(), strict=True)
+        return Analysed([field_length(count, has_terms=has_any) for count, has_any in pairs], values)
 
-    def _add_concepts(self, term_lists: list[list[str]], last_addresses: np.ndarray) -> Sequence[bytes]:
+    def _add_concepts(self, term_lists: list[list[str]], last_addresses: np.ndarray) -> list[bytes]:
         if not self._chain.concepts:
-            return [b""] * len(term_lists)
+            return []
         space = self._chain.concepts.space
         values, concepts = zip(*(place_of(space, terms) for terms in term_lists), strict=True)
         self._add_terms([term for own in concepts for term in own], last_addresses.repeat(list(map(len, concepts))))
-        return values
+        return list(values)
 
     def _add_words(self, words: Words, addresses: np.ndarray) -> None:
         terms = words.terms
@@ -111,7 +106,7 @@ class KoreanInverter:
         self._first_addresses.append(self._next_address)
         self._add_terms(terms, np.arange(len(terms)) + self._next_address)
         self._next_address += len(terms)
-        return Analysed(len(terms), self._field.to_column_value(terms) if self._chain.concepts else b"")
+        return Analysed([len(terms)], [self._field.to_column_value(terms)] if self._chain.concepts else [])
 
     def _add_terms(self, terms: Sequence[str], addresses: np.ndarray) -> None:
         _append(
@@ -121,39 +116,28 @@ class KoreanInverter:
         )
 
     def inverted(self) -> Iterator[Inverted]:
-        encode = self._field.format.encode
         first_addresses = np.asarray(self._first_addresses)
-        documents, boosts = np.asarray(self._documents), np.asarray(self._boosts)
-        largest = min(self._next_address + 1, _COMMON_POSITIONS)
-        encoded_alone = np.array([encode([position]) for position in range(largest)], object)
-        for terms, keys, are_grams in self._sorted_chunks():
+        documents, boosts = np.asarray(self._documents).astype(np.intp), np.asarray(self._boosts)
+        for terms, keys in self._sorted_chunks():
             addresses = keys & _ADDRESS_MASK
             owners = first_addresses.searchsorted(addresses, "right") - 1
             positions = addresses - first_addresses.take(owners)
             starts = run_starts(keys - positions)
-            frequencies = np.diff(starts, append=len(keys))
-            owners, first_positions = owners.take(starts), positions.take(starts)
-            values = encoded_alone.take(first_positions, mode="clip")
-            others = np.flatnonzero((frequencies > 1) | (first_positions >= largest))
-            listed = positions.tolist()
-            spans = zip(starts[others].tolist(), (starts + frequencies)[others].tolist(), strict=True)
-            values[others] = np.array([encode(listed[start:end]) for start, end in spans], object)
+            uses, owners = np.diff(starts, append=len(keys)), owners.take(starts)
             counts = np.diff(run_starts(keys.take(starts) >> _ADDRESS_BITS), append=len(starts))
-            weights = frequencies * self._field.format.field_boost * boosts.take(owners)
-            yield Inverted(
-                terms, counts, documents.take(owners), weights.astype(np.float32), values.tolist(), are_grams
-            )
+            weights = (uses * self._field.format.field_boost * boosts.take(owners)).astype(np.float32)
+            yield Inverted(terms, counts, documents.take(owners), weights, Details(uses, positions))
 
-    def _sorted_chunks(self) -> Iterator[tuple[list[bytes], np.ndarray, bool]]:
+    def _sorted_chunks(self) -> Iterator[tuple[list[bytes], np.ndarray]]:
         for codes, keys in _chunks(np.asarray(self._grams)):
-            yield gram_terms(codes), keys, True
+            yield gram_terms(codes), keys
         terms, ranks = self._vocabulary.in_order()
         words = np.asarray(self._words)
         for start in range(0, len(words), CHUNK):
             keys = words[start : start + CHUNK]
             keys[:] = ranks.take(keys >> _ADDRESS_BITS) << _ADDRESS_BITS | keys & _ADDRESS_MASK
         for codes, keys in _chunks(words):
-            yield [term.encode() for term in terms[codes[0] : codes[-1] + 1]], keys, False
+            yield [term.encode() for term in terms[codes[0] : codes[-1] + 1]], keys
 
 
 def _append(keys: "array[int]", terms: np.ndarray, addresses: np.ndarray) -> None:

@@ -1,17 +1,17 @@
 """Builds segments on any `concurrent.futures` executor. Workers need no access to the index's folder."""
 
-import io
 import pickle
 from collections import deque
+from collections.abc import Iterable
 from concurrent.futures import Executor, Future
 from contextlib import closing
 from itertools import pairwise
-from typing import BinaryIO
 
 import numpy as np
-from whoosh.codec.base import Segment
 
-from .segment_builder import Deliver, Group, SegmentSeries, SegmentSettings
+from ..segments.codec import ArraySegment
+from ..segments.new_segment import Deliver
+from .segment_builder import Group, SegmentSeries, SegmentSettings
 
 # Less than this is indexed sooner than a worker starts.
 _SMALLEST_SHARE = 1 << 18
@@ -28,7 +28,7 @@ class ParallelSeries:
         self._deliver, self._executor, self._jobs = deliver, executor, jobs
         self._waiting: list[Group] = []
         self._waiting_bytes = 0
-        self._running: deque[Future[list[tuple[Segment, bytes]]]] = deque()
+        self._running: deque[Future[list[tuple[ArraySegment, bytes]]]] = deque()
 
     def add(self, group: Group) -> None:
         self._waiting.append(group)
@@ -59,14 +59,14 @@ class ParallelSeries:
         """In the order of submission, which keeps the documents' order."""
         while len(self._running) > most_running:
             for segment, content in self._running.popleft().result():
-                self._deliver(segment, io.BytesIO(content))
+                self._deliver(segment, [content])
 
 
-def build_segments(settings: bytes, groups: bytes) -> list[tuple[Segment, bytes]]:
+def build_segments(settings: bytes, groups: bytes) -> list[tuple[ArraySegment, bytes]]:
     built = []
 
-    def keep(segment: Segment, content: BinaryIO) -> None:
-        built.append((segment, content.read()))
+    def keep(segment: ArraySegment, content: Iterable[bytes]) -> None:
+        built.append((segment, b"".join(content)))
 
     with closing(SegmentSeries(pickle.loads(settings), keep)) as series:
         for group in pickle.loads(groups):

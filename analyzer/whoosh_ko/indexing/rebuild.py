@@ -2,8 +2,6 @@
 
 import copy
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -12,9 +10,9 @@ from whoosh.index import Index
 from whoosh.reading import SegmentReader
 
 from ..analysis.chain import KoreanChain
-from ..internals.merging import LEFT_OUT, Share, merge_segments
-from ..internals.new_segment import file_name
-from ..internals.segment_reader import all_fields
+from ..internals.schemas import all_fields, is_derived
+from ..segments.merged_postings import LEFT_OUT
+from ..segments.merging import Share, merge_shares, new_numbers, spelling_share
 from ..support.errors import InputError
 from .bulk_writer import BulkWriter
 from .indexed_values import IndexedValues
@@ -29,7 +27,7 @@ def rebuild(ix: Index, schema: Schema | None = None, **writer_options: Any) -> N
         old, new = writer.schema, _with_own_analyzers(writer.schema if schema is None else schema)
         segments = [segment for segment, _ in reader.leaf_readers() if segment.doc_count()]
         for name in old.names(reader.indexed_field_names()):
-            if name not in new and not _is_derived(old, name):
+            if name not in new and not is_derived(old, name):
                 raise InputError(f"the new schema has no field {name!r}; to drop it, use `ix.remove_field` first")
         for field in all_fields(new):
             if chain := KoreanChain.of(field.analyzer):
@@ -49,7 +47,7 @@ class _SegmentRebuild:
         self._segment, self._writer = segment, writer
         self._old, self._new = segment.schema, writer.schema
         self._live = np.fromiter(segment.all_doc_ids(), np.intp)
-        names = [name for name in self._old.names(segment.indexed_field_names()) if not _is_derived(self._old, name)]
+        names = [name for name in self._old.names(segment.indexed_field_names()) if not is_derived(self._old, name)]
         # By field, the documents whose terms no stored value gives. They stay as they are.
         self._carried = {name: np.zeros(segment.doc_count_all(), bool) for name in names}
         self._indexed: dict[str, IndexedValues] = {}
@@ -95,18 +93,14 @@ class _SegmentRebuild:
 
     def _merge(self, first_piece: int, carried: set[str]) -> None:
         writer = self._writer
-        with TemporaryDirectory(prefix="whoosh-ko-", dir=writer.temp_dir) as folder:
-            with writer.taking_back(first_piece) as pieces:
-                used = {name for piece in pieces for name in piece.indexed_field_names()}
-                shares = {
-                    name: self._shares(name, pieces) for name in self._new.names(used | carried | self._stored_names)
-                }
-                for name in carried:
-                    self._add_spelling_shares(name, shares)
-                stored = map(self._segment.stored_fields, self._live.tolist())
-                merged = merge_segments(Path(folder), writer.indexname, self._new, stored, shares)
-            with Path(folder, file_name(merged)).open("rb") as content:
-                writer.adopt(merged, content)
+        with writer.taking_out(writer.adopted[first_piece:]) as pieces:
+            used = {name for piece in pieces for name in piece.indexed_field_names()}
+            shares = {name: self._shares(name, pieces) for name in self._new.names(used | carried | self._stored_names)}
+            for name in carried:
+                if self._old[name].separate_spelling() and self._new[name].separate_spelling():
+                    spelling_name = self._new[name].spelling_fieldname(name)
+                    shares.setdefault(spelling_name, []).append(spelling_share(self._segment))
+            merge_shares([self._segment], shares, writer.destination, writer.adopt)
 
     def _shares(self, name: str, pieces: list[SegmentReader]) -> list[Share]:
         shares, start = [], 0
@@ -114,18 +108,9 @@ class _SegmentRebuild:
             shares.append(Share(piece, np.arange(start, start + piece.doc_count_all())))
             start += piece.doc_count_all()
         if name in self._carried and self._carried[name].any():
-            new_numbers = np.full(self._segment.doc_count_all(), LEFT_OUT)
-            new_numbers[self._live] = np.arange(len(self._live))
-            new_numbers[~self._carried[name]] = LEFT_OUT
-            shares.append(Share(self._segment, new_numbers, self._new_column_value(name)))
+            numbers = np.where(self._carried[name], new_numbers(self._segment), LEFT_OUT)
+            shares.append(Share(self._segment, numbers, self._new_column_value(name)))
         return shares
-
-    def _add_spelling_shares(self, name: str, shares: dict[str, list[Share]]) -> None:
-        """Whoosh lists every word of a spelling field under the segment's first document, deleted or not."""
-        if self._old[name].separate_spelling() and self._new[name].separate_spelling():
-            all_to_the_first = np.zeros(self._segment.doc_count_all(), np.intp)
-            spelling_name = self._new[name].spelling_fieldname(name)
-            shares.setdefault(spelling_name, []).append(Share(self._segment, all_to_the_first))
 
     def _new_column_value(self, name: str) -> Callable[[int], Any] | None:
         """None if the old column still holds."""
@@ -159,12 +144,6 @@ def _check_can_carry(name: str, old: FieldType, new: FieldType) -> None:
             f"the field {name!r} has text that is not stored, so it cannot become another kind of field; "
             "keep its kind, or add the documents again from their source"
         )
-
-
-def _is_derived(schema: Schema, name: str) -> bool:
-    """Whether Whoosh fills the field from another one, as it does spell_body."""
-    original = name.removeprefix("spell_")
-    return original != name and original in schema and bool(schema[original].separate_spelling())
 
 
 def _with_own_analyzers(schema: Schema) -> Schema:

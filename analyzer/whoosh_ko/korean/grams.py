@@ -28,6 +28,7 @@ _NO_SYLLABLE: Final = len(hangul.CODES)
 _ALPHABET: Final = np.array([*range(1, 9), *range(14, 29)], np.uint8)
 _SPELLINGS: Final = _ALPHABET[np.arange(_NO_SYLLABLE + 1)[:, None] // np.array([23**2, 23, 1]) % 23]
 _SPELLED: Final = _SPELLINGS.tobytes().decode()
+GRAM_SIZE: Final = 6
 FIRST_WORD_TERM: Final = " "
 _BOUND_PARTICLES: Final = frozenset(map(ord, SOUND_BOUND_PARTICLES))
 _HONORIFIC: Final = ord("님")
@@ -49,7 +50,7 @@ def written_pairs(text: str) -> set[bytes]:
 
 
 def is_pair(term: bytes) -> bool:
-    return len(term) == 6 and term < FIRST_WORD_TERM.encode() and term[3:] != _spelled(_NO_SYLLABLE).encode()
+    return len(term) == GRAM_SIZE and term < FIRST_WORD_TERM.encode() and term[3:] != _spelled(_NO_SYLLABLE).encode()
 
 
 def concept_term(number: int) -> str:
@@ -66,6 +67,18 @@ def gram_terms(codes: np.ndarray) -> list[bytes]:
     """`gram_term` for the codes that `find_grams` gives, which sort as their terms do."""
     halves = np.stack(np.divmod(codes, _NO_SYLLABLE + 1), axis=1)
     return _SPELLINGS.take(halves, axis=0).reshape(-1, 6).view("S6").ravel().tolist()
+
+
+def gram_range(syllables: range) -> tuple[bytes, bytes]:
+    """The grams whose first syllable has one of these code points sort from the one term up to the other."""
+    first, after = (_spelled(code - _FIRST_SYLLABLE).encode() for code in (syllables.start, syllables.stop))
+    return first, after
+
+
+def gram_syllables(terms: bytes) -> np.ndarray:
+    """For grams one after another, the code points of each one's two syllables. A missing one is past the last."""
+    digits = _ALPHABET.searchsorted(np.arange(256)).astype(np.int32).take(np.frombuffer(terms, np.uint8)).reshape(-1, 3)
+    return ((digits[:, 0] * 23 + digits[:, 1]) * 23 + digits[:, 2] + _FIRST_SYLLABLE).reshape(-1, 2)
 
 
 def word_edges(words: Words) -> bytearray:

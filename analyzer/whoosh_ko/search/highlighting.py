@@ -13,6 +13,7 @@ from whoosh.searching import Hit, Results
 from ..analysis.chain import KoreanChain
 from ..korean.grams import FIRST_WORD_TERM, word_edges
 from ..korean.lexicon.word_parts import ENDS_PART, IS_PART, STARTS_PART
+from ..korean.text.hangul import as_pattern
 from ..korean.text.words import Words
 from .locating import STRETCH, likely_stretches
 from .patterns import is_pattern, term_test
@@ -107,8 +108,8 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
 def _written_spans(words: Words, wanted: set[str]) -> Iterator[Span]:
     edges = word_edges(words)
     for syllables in wanted:
-        for match in re.finditer(syllables, words.letters.text):
-            first, after = match.span()
+        for match in re.finditer(f"(?={''.join(map(as_pattern, syllables))})", words.letters.text):
+            first, after = match.start(), match.start() + len(syllables)
             if (
                 (edges[first] & STARTS_PART and edges[after - 1] & ENDS_PART)
                 if after - first > 1

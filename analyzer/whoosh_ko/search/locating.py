@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 from whoosh.searching import Hit
 
+from ..korean.text.hangul import as_pattern
 from .patterns import is_pattern, literal_pieces
 from .queries import written_syllables
-from .term_scores import PLACE_BITS, SegmentPostings
+from .term_scores import PLACE_BITS, places_among, postings_of
 
 Span = tuple[int, int]
 # About this much is analysed at a time, which takes some hundredths of a second.
@@ -54,7 +55,7 @@ def _spelling_pieces(text: str, pieces: list[str]) -> list[Span]:
     """The surroundings of the pieces' first uses, in any spacing. Those that spell more of them come first."""
     places: dict[int, int] = {}
     for piece in pieces:
-        pattern = re.compile(r"\s*".join(map(re.escape, piece)), re.I if piece != piece.upper() else 0)
+        pattern = re.compile(r"\s*".join(map(as_pattern, piece)), re.I if piece != piece.upper() else 0)
         for use in islice(pattern.finditer(text), _USES_A_PIECE):
             places.setdefault(use.start() // _REACH, use.start())
 
@@ -75,8 +76,7 @@ class _IndexedDocument:
 
     def __init__(self, hit: Hit, fieldname: str) -> None:
         self._hit, self._fieldname, self._field = hit, fieldname, hit.searcher.schema[fieldname]
-        segment, offset = [pair for pair in hit.searcher.leaf_searchers() if pair[1] <= hit.docnum][-1]
-        self._postings, self._number = SegmentPostings(segment, segment.context()), hit.docnum - offset
+        self._postings, self._number = postings_of(hit.searcher), hit.docnum
 
     def own_terms(self) -> list[str]:
         """The query's terms that this document has, the rarest first."""
@@ -122,4 +122,4 @@ class _IndexedDocument:
         return bool(place < len(holders) and holders[place] == self._number)
 
     def _positions(self, term: str) -> np.ndarray:
-        return self._postings.places(self._fieldname, term, np.array([self._number])) % (1 << PLACE_BITS)
+        return places_among(self._postings.places(self._fieldname, term), np.array([self._number])) % (1 << PLACE_BITS)

@@ -2,45 +2,24 @@
 
 import fnmatch
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import LRUCache
+from whoosh.fields import FieldType
 from whoosh.query import Prefix, Query, TermRange, Wildcard
-from whoosh.reading import IndexReader, SegmentReader
+from whoosh.reading import IndexReader
 
 from ..indexing.field import KoreanText
-from ..internals.segment_reader import TermList, has_blocks, read_terms
 from ..korean.grams import FIRST_WORD_TERM
+from ..segments.field import NO_TERMS, SegmentField, TermList
+from ..segments.reading import field_of, segments_of
 
 PATTERN_TYPES = (Prefix, Wildcard, TermRange)
 _SPECIAL = re.compile(r"[*?]|\[.*")
-# A search reads each pattern several times, and its highlights do again.
-_KEPT_LISTS = 64
-_lists: WeakKeyDictionary[SegmentReader, LRUCache[str, TermList]] = WeakKeyDictionary()
-_whole_fields: WeakKeyDictionary[SegmentReader, dict[str, "_Candidates"]] = WeakKeyDictionary()
-
-
-class _Candidates(NamedTuple):
-    listed: TermList
-    texts: list[str]
-    lengths: np.ndarray
-
-    @classmethod
-    def of(cls, listed: TermList) -> "_Candidates":
-        texts = [term.decode(errors="replace") for term in listed.terms]
-        return cls(listed, texts, np.fromiter(map(len, texts), np.int32, len(texts)))
 
 
 def is_pattern(query: Query) -> bool:
     return type(query) in PATTERN_TYPES
-
-
-def can_expand(query: Query, reader: IndexReader) -> bool:
-    return is_pattern(query) and has_blocks(reader) and query.fieldname in reader.schema
 
 
 def literal_pieces(query: Query) -> list[str]:
@@ -64,62 +43,42 @@ def term_test(query: Query) -> Callable[[str], object]:
     return is_in_range
 
 
-def expand(query: Query, reader: SegmentReader) -> TermList:
-    known = _lists.setdefault(reader, LRUCache(_KEPT_LISTS))
-    key = repr(query)
-    if key not in known:
-        known[key] = _in_range(query, reader) if isinstance(query, TermRange) else _like(query, reader)
-    return known[key]
+def expand(query: Query, field: SegmentField, kind: FieldType) -> TermList:
+    # Grams and concept terms are out of reach.
+    first = FIRST_WORD_TERM.encode() if isinstance(kind, KoreanText) else b""
+    return _in_range(query, field, kind, first) if isinstance(query, TermRange) else _like(query, field, first)
 
 
 def expanded_terms(query: Query, reader: IndexReader) -> Iterator[bytes]:
     """Over all segments, so a term may come more than once."""
-    for segment, _ in reader.leaf_readers():
-        if can_expand(query, segment):
-            yield from expand(query, segment).terms
-        elif segment.doc_count_all():
-            yield from (term for _, term in query.existing_terms(segment, expand=True))
+    for segment, _ in segments_of(reader):
+        if field := field_of(segment, query.fieldname):
+            yield from expand(query, field, segment.schema[query.fieldname]).terms.tolist()
 
 
-def _in_range(query: TermRange, reader: SegmentReader) -> TermList:
-    field = reader.schema[query.fieldname]
+def _in_range(query: TermRange, field: SegmentField, kind: FieldType, first: bytes) -> TermList:
     try:
-        start, end = (None if bound is None else field.to_bytes(bound) for bound in (query.start, query.end))
+        start, end = (None if bound is None else kind.to_bytes(bound) for bound in (query.start, query.end))
     except ValueError:
-        return read_terms(reader, query.fieldname, b"", b"")
-    first = max(start or b"", _first_term(reader, query.fieldname))
-    terms, infos = read_terms(reader, query.fieldname, first, None if end is None else end + b"\0")
-    low = bisect_right(terms, start) if query.startexcl and start is not None else 0
-    high = bisect_left(terms, end) if query.endexcl and end is not None else len(terms)
-    return TermList(terms[low:high], infos[low:high])
+        return NO_TERMS
+    # A zero byte more makes the very next term.
+    if start is not None:
+        first = max(first, start + b"\0" if query.startexcl else start)
+    return field.terms(first, end if end is None or query.endexcl else end + b"\0")
 
 
-def _like(query: Prefix | Wildcard, reader: SegmentReader) -> TermList:
+def _like(query: Prefix | Wildcard, field: SegmentField, first: bytes) -> TermList:
     pieces = literal_pieces(query)
-    if prefix := pieces[0].encode():
-        # No text in UTF-8 has this byte, so it sorts after every term with the prefix.
-        listed = read_terms(reader, query.fieldname, prefix, prefix + b"\xff")
-        if isinstance(query, Prefix):
-            return listed
-        candidates = _Candidates.of(listed)
-    else:
-        candidates = _all_terms(reader, query.fieldname)
-        if isinstance(query, Prefix):
-            return candidates.listed
-    # These two tests are many times faster than the pattern's, and rule most terms out.
-    long_enough = np.flatnonzero(candidates.lengths >= len(query.text.partition("[")[0].replace("*", "")))
-    longest, fits, texts = max(pieces, key=len), term_test(query), candidates.texts
-    kept = [number for number in long_enough.tolist() if longest in texts[number] and fits(texts[number])]
-    return TermList([candidates.listed.terms[number] for number in kept], candidates.listed.infos[kept])
-
-
-def _all_terms(reader: SegmentReader, name: str) -> _Candidates:
-    known = _whole_fields.setdefault(reader, {})
-    if name not in known:
-        known[name] = _Candidates.of(read_terms(reader, name, _first_term(reader, name)))
-    return known[name]
-
-
-def _first_term(reader: SegmentReader, name: str) -> bytes:
-    """Grams and concept terms are out of reach."""
-    return FIRST_WORD_TERM.encode() if isinstance(reader.schema[name], KoreanText) else b""
+    prefix = pieces[0].encode()
+    # No text in UTF-8 has this byte, so it sorts after every term with the prefix.
+    listed = field.terms(prefix, prefix + b"\xff") if prefix else field.terms(first)
+    if isinstance(query, Prefix):
+        return listed
+    # These two tests take all terms at once, and rule most of them out.
+    is_candidate = listed.terms.sizes() >= len(query.text.partition("[")[0].replace("*", "").encode())
+    if longest := max(pieces[1:], key=len, default=""):
+        is_candidate &= listed.terms.may_hold(longest.encode())
+    candidates, fits = listed.take(np.flatnonzero(is_candidate)), term_test(query)
+    return candidates.take(
+        np.flatnonzero([bool(fits(term.decode(errors="replace"))) for term in candidates.terms.tolist()])
+    )

@@ -6,24 +6,36 @@ from typing import NamedTuple
 import numpy as np
 from whoosh.analysis import Token
 from whoosh.matching import Matcher
-from whoosh.query import And, AndNot, Not, Or, Query, Term
+from whoosh.query import And, AndNot, Not, Or, Query
 from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
 from ..indexing.concept_column import DocumentVectors
-from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM, LETTER_STEP, STARTS_WORD, gram_term
-from .executor import Executable, Executor
-from .matcher import ArrayMatcher, FieldTerm
+from ..korean.grams import FIRST_WORD_TERM
+from .executor import Executor
+from .matcher import FieldTerm
 from .patterns import expanded_terms, is_pattern
-from .term_scores import NOTHING, Scored, documents_of, followers
+from .query_runs import matcher_for
+from .written_matching import matching_syllables, rarest_gram_count
 
-# What a mean cosine of 1 with the query's words adds to a score, and how many of a segment's best matches are compared.
+# What a mean cosine of 1 with the query's words adds to a score, and how many of the best matches are compared.
 _CONCEPT_WEIGHT = 10.0
 _RERANKED = 300
 
 
-class ArrayQuery(Executable):
+class ArrayQuery(Query):
+    """A query that evaluates itself, with the three methods that `Executor` has for stock ones."""
+
     boost = 1.0
+
+    def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
+        raise NotImplementedError
+
+    def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def most_hits(self, executor: Executor) -> int:
+        return executor.size
 
     def _identity(self) -> tuple[object, ...]:
         raise NotImplementedError
@@ -65,19 +77,7 @@ class ArrayQuery(Executable):
         return ixreader.doc_count()
 
     def matcher(self, searcher: Searcher, context: SearchContext | None = None) -> Matcher:
-        context = SearchContext(weighting=(context and context.weighting) or searcher.weighting)
-        leaves = [(Executor(leaf, context), offset) for leaf, offset in searcher.leaf_searchers()]
-
-        def run(query: Query) -> Scored:
-            parts = [(executor.run(query), offset) for executor, offset in leaves] or [(NOTHING, 0)]
-            documents = np.concatenate([part.documents + offset for part, offset in parts])
-            return Scored(documents, np.concatenate([part.scores for part, _ in parts]))
-
-        def terms() -> Iterator[tuple[FieldTerm, np.ndarray]]:
-            for field, term in sorted(self.existing_terms(searcher.reader(), expand=True)):
-                yield (field, term), run(Term(field, term)).documents
-
-        return ArrayMatcher(run(self), terms)
+        return matcher_for(self, searcher, context)
 
 
 class KoreanQuery(ArrayQuery):
@@ -104,11 +104,18 @@ class KoreanQuery(ArrayQuery):
     def field(self) -> str | None:
         return None
 
-    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
+    def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
         return executor.matching(self.query, among)
 
-    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        executor.add_scores(self.query, matches, boost * self.boost, totals)
+    def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
+        return _boosted(executor.scores(self.query, matches), self.boost)
+
+    def most_hits(self, executor: Executor) -> int:
+        return executor.most_hits(self.query)
+
+
+def _boosted(scores: np.ndarray, boost: float) -> np.ndarray:
+    return scores if boost == 1 else scores * boost
 
 
 class TypedWord(NamedTuple):
@@ -172,18 +179,23 @@ class KoreanWords(ArrayQuery):
         match = self.match.replace(fieldname, oldtext, newtext)
         return KoreanWords(match, weights, words, self.reading, self.meaning, self.boost)
 
-    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
+    def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
         return executor.matching(self.match, among)
 
-    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        for (field, text), weight in self.weights.items():
-            executor.add_scores(Term(field, text), matches, boost * self.boost * weight, totals)
+    def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
+        totals = executor.term_scores(self.weights.items(), matches)
         for field, gist in self.meaning.items():
-            best = matches.nonzero()[0]
-            if len(best) > _RERANKED:
-                best = best[totals.take(best).argpartition(-_RERANKED)[-_RERANKED:]]
-            cosines = DocumentVectors.of(executor.postings.searcher, field).cosines(best, gist)
-            totals[best] += cosines.clip(0) * (_CONCEPT_WEIGHT * boost * self.boost / len(self.meaning))
+            best = (
+                np.arange(len(matches))
+                if len(matches) <= _RERANKED
+                else np.sort(totals.argpartition(-_RERANKED)[-_RERANKED:])
+            )
+            cosines = DocumentVectors.of(executor.postings.searcher, field).cosines(matches.take(best), gist)
+            totals[best] += cosines.clip(0) * (_CONCEPT_WEIGHT / len(self.meaning))
+        return _boosted(totals, self.boost)
+
+    def most_hits(self, executor: Executor) -> int:
+        return executor.most_hits(self.match)
 
 
 def excludes(query: Query) -> bool:
@@ -211,28 +223,14 @@ class Syllables(ArrayQuery):
     def __str__(self) -> str:
         return f"{self.fieldname}:<{self.syllables}>"
 
-    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
-        pairs = range(max(len(self.syllables) - 1, 1))
-        grams = [gram_term(self.syllables[place : place + 2]) for place in pairs]
-        every_gram = executor.matching(And([Term(self.fieldname, gram) for gram in dict.fromkeys(grams)]), among)
-        documents = np.flatnonzero(every_gram)
-        starts = None
-        # The last gram comes second, because its flag rules out the most.
-        for pair in dict.fromkeys([0, pairs[-1], *pairs]):
-            if not len(documents):
-                break
-            flags = (STARTS_WORD if pair == 0 else 0) | (ENDS_WORD if pair == pairs[-1] else 0)
-            places = executor.postings.places(self.fieldname, grams[pair], documents)
-            places = places[places & flags == flags]
-            own_starts = places - places % LETTER_STEP - pair * LETTER_STEP
-            starts = own_starts if starts is None else followers(starts, own_starts, 0, 0)
-            documents = documents_of(starts)
-        matches = np.zeros(len(among), bool)
-        matches[documents] = True
-        return matches
+    def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
+        return matching_syllables(executor, self.fieldname, self.syllables, among)
 
-    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        pass
+    def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
+        return np.zeros(len(matches))
+
+    def most_hits(self, executor: Executor) -> int:
+        return rarest_gram_count(executor, self.fieldname, self.syllables)
 
 
 def written_syllables(query: Query, fieldname: str) -> Iterator[str]:

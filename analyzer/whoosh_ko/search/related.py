@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 from whoosh.query import NullQuery, Query
@@ -13,13 +12,14 @@ from ..concepts.senses import Sense, find_senses
 from ..concepts.space import ConceptSpace, unit
 from ..concepts.storage import Topic
 from ..indexing.concept_column import DocumentVectors
-from ..internals.segment_reader import held_terms
 from ..korean.text.normalize import normalize
+from ..segments.reading import held_terms
+from .document_sets import common
 from .executor import Executor
 from .parser import KoreanParser
 from .queries import ArrayQuery, KoreanQuery, positive_words
 from .restrictions import Restrictions
-from .term_scores import SegmentPostings
+from .term_scores import postings_of
 
 # The least cosine of a related document.
 LEAST_CLOSENESS = 0.3
@@ -39,32 +39,18 @@ class _Near(ArrayQuery):
     def __str__(self) -> str:
         return f"{self.fieldname}:<related>"
 
-    def matching(self, executor: Executor, among: np.ndarray) -> np.ndarray:
-        segment = executor.postings.searcher
-        searcher = segment.get_parent()
-        size = len(self._space.centres)
-        counts = sum(DocumentVectors.of(leaf, self.fieldname).concept_sizes for leaf, _ in searcher.leaf_searchers())
+    def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
+        places = DocumentVectors.of(executor.postings.searcher, self.fieldname)
         order = (-self._space.centres @ self._vector).argsort()
-        is_near = np.zeros(size, bool)
-        is_near[order[: np.take(counts, order).cumsum().searchsorted(_CANDIDATES) + 1]] = True
-        places = DocumentVectors.of(segment, self.fieldname)
-        documents = np.flatnonzero(is_near.take(places.concepts) & among)
-        offset = next(offset for leaf, offset in searcher.leaf_searchers() if leaf is segment)
-        matches = np.zeros(len(among), bool)
+        is_near = np.zeros(len(order) + 1, bool)
+        is_near[order[: places.concept_sizes.take(order).cumsum().searchsorted(_CANDIDATES) + 1]] = True
+        documents = common(np.flatnonzero(is_near.take(places.concepts)), among, executor.size)
         is_close = places.cosines(documents, self._vector) >= LEAST_CLOSENESS
-        matches[documents] = is_close & (documents + offset != self._without)
-        return matches
+        return documents[is_close & (documents != self._without)]
 
-    def add_scores(self, executor: Executor, matches: np.ndarray, boost: float, totals: np.ndarray) -> None:
-        documents = matches.nonzero()[0]
-        cosines = DocumentVectors.of(executor.postings.searcher, self.fieldname).cosines(documents, self._vector)
-        totals[documents] += cosines * (boost * self.boost)
-
-
-class _Segment(NamedTuple):
-    searcher: Searcher
-    chosen: np.ndarray  # which of the asked documents it has
-    documents: np.ndarray
+    def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
+        cosines = DocumentVectors.of(executor.postings.searcher, self.fieldname).cosines(matches, self._vector)
+        return cosines.astype(np.float64) * self.boost
 
 
 class Concepts:
@@ -97,8 +83,7 @@ class Concepts:
         """The documents nearest to this one."""
         if not 0 <= docnum < self.searcher.doc_count_all():
             raise IndexError(f"the index has no document {docnum}")
-        [segment] = (segment for segment in self._segments([docnum]) if len(segment.documents))
-        [vector] = DocumentVectors.of(segment.searcher, self.fieldname).vectors(segment.documents)
+        [vector] = DocumentVectors.of(self.searcher, self.fieldname).vectors(np.array([docnum]))
         return self.searcher.search(self._near(vector, docnum), limit=limit, **options)
 
     def senses(self, word: str, docnums: Sequence[int] | None = None) -> list[Sense]:
@@ -107,17 +92,14 @@ class Concepts:
             query = KoreanParser(self.fieldname, self.searcher.schema).parse(word)
             docnums = [hit.docnum for hit in self.searcher.search(query, limit=None)]
         space = self.model.space
-        totals = np.zeros((len(docnums), space.codes.shape[1]), np.float32)
-        rows = {term: space.rows[term] for term in self._chain.query_terms(word) if term in space.rows}
-        for searcher, chosen, documents in self._segments(docnums):
-            places = DocumentVectors.of(searcher, self.fieldname)
-            found = places.vectors(documents) * places.lengths[documents, None]
-            # Every hit has the word itself, which says nothing of its sense.
-            for term, row in rows.items():
-                counts = SegmentPostings(searcher, searcher.context()).frequencies(self.fieldname, term, documents)
-                found[counts > 0] -= np.outer(space.amounts(row, counts[counts > 0]), space.codes[row])
-            totals[chosen] = found
-        senses = find_senses(space, "".join(normalize(word)[0].split()), totals, self._is_in_index)
+        documents, places = np.unique(np.array(docnums, np.intp), return_inverse=True)
+        totals = DocumentVectors.of(self.searcher, self.fieldname).totals(documents)
+        # Every hit has the word itself, which says nothing of its sense.
+        for term in dict.fromkeys(self._chain.query_terms(word)):
+            if (row := space.rows.get(term)) is not None:
+                counts = postings_of(self.searcher).frequencies(self.fieldname, term, documents)
+                totals[counts > 0] -= np.outer(space.amounts(row, counts[counts > 0]), space.codes[row])
+        senses = find_senses(space, "".join(normalize(word)[0].split()), totals[places], self._is_in_index)
         return [sense._replace(members=[docnums[place] for place in sense.members]) for sense in senses]
 
     def related_terms(self, text: str, limit: int = 10) -> list[tuple[str, float]]:
@@ -138,11 +120,3 @@ class Concepts:
 
     def _near(self, vector: np.ndarray, without: int = -1) -> Query:
         return _Near(self.fieldname, self.model.space, vector, without)
-
-    def _segments(self, docnums: Sequence[int]) -> list[_Segment]:
-        numbers = np.array(docnums, np.intp)
-        return [
-            _Segment(leaf, chosen, numbers[chosen] - offset)
-            for leaf, offset in self.searcher.leaf_searchers()
-            for chosen in [(numbers >= offset) & (numbers < offset + leaf.doc_count_all())]
-        ]

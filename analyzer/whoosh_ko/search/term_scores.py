@@ -1,31 +1,34 @@
-"""A segment's scored postings as arrays, with a bounded cache."""
+"""An index's postings as arrays over all of its segments, scored and cached."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from math import log
+from typing import Any, Final, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from cachetools import LRUCache
-from whoosh.matching import Matcher
 from whoosh.query import Query, Term
-from whoosh.reading import SegmentReader
-from whoosh.scoring import BM25F, bm25
+from whoosh.scoring import BM25F, WeightingModel
 from whoosh.searching import SearchContext, Searcher
+from whoosh.util.numeric import byte_to_length
 
-from ..indexing.packed_positions import PackedPositions
-from ..internals import segment_reader
-from .patterns import can_expand, expand
+from ..internals.schemas import bm25_settings
+from ..segments.field import SegmentField
+from ..segments.reading import deleted_documents, field_of, segments_of
+from ..support.runs import places_in
+from .document_sets import NO_DOCUMENTS, distinct
 
-_CACHED_POSTINGS = 4_000_000  # 64 MB for each open searcher
-_TERM_OVERHEAD = 30
-# A pattern that stands for more terms than this in a segment gives every hit the same score.
-MOST_SCORED_TERMS = 10_000
-_FIRST_BATCH = 16
+_Cached = TypeVar("_Cached")
+# For each open searcher: this much, or so much for each document if that is more.
+CACHED_BYTES = 1 << 26
+_CACHED_BYTES_A_DOCUMENT: Final = 256
+_BYTES_AN_ENTRY: Final = 500
 # A place is one number: a document's number above these bits, and a position within it in them.
-PLACE_BITS = 34
+PLACE_BITS: Final = 34
+# A length of 0 is no length: Whoosh scores it as 1.
+_LENGTH_OF_BYTE: Final = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
 
 
 class Scored(NamedTuple):
@@ -33,161 +36,171 @@ class Scored(NamedTuple):
     scores: np.ndarray
 
 
-NOTHING = Scored(np.empty(0, np.intp), np.empty(0))
+NOTHING: Final = Scored(NO_DOCUMENTS, np.empty(0))
 
 
-def step_through(matcher: Matcher) -> Scored:
-    """Whoosh's own way, without pruning."""
-    documents, scores = [], []
-    while matcher.is_active():
-        documents.append(matcher.id())
-        scores.append(matcher.score())
-        matcher.next()
-    return Scored(np.array(documents, np.intp), np.array(scores, np.float64))
+class IndexField:
+    """One field of every segment that has it."""
+
+    def __init__(self, searcher: Searcher, name: str) -> None:
+        self.name = name
+        self.kind: Any = searcher.schema[name] if name in searcher.schema else None  # noqa: SIM401
+        self.size: int = searcher.doc_count_all()
+        self.parts: list[tuple[SegmentField, int]] = []  # each with the number of its segment's first document
+        for segment, offset in segments_of(searcher.reader()):
+            if field := field_of(segment, name):
+                self.parts.append((field, offset))
+        self._length_bytes: np.ndarray | None = None
+
+    def term(self, text: Any) -> bytes | None:
+        """None for what cannot be a term here."""
+        try:
+            return self.kind.to_bytes(text) if self.parts else None
+        except ValueError:
+            return None
+
+    def length_bytes(self) -> np.ndarray:
+        if self._length_bytes is None:
+            lengths = np.zeros(self.size, np.uint8)
+            for field, offset in self.parts:
+                lengths[offset : offset + len(field.length_bytes)] = field.length_bytes
+            self._length_bytes = lengths
+        return self._length_bytes
 
 
-class _FieldStatistics(NamedTuple):
-    lengths: np.ndarray
-    mean_length: float
-    b: float
-    k1: float
+class IndexPostings:
+    """It serves one searcher under one weighting, from any thread."""
 
+    def __init__(self, searcher: Searcher, weighting: WeightingModel) -> None:
+        self._searcher, self.weighting = ref(searcher), weighting
+        self.size: int = searcher.doc_count_all()
+        self.is_bm25 = type(weighting) is BM25F
+        self._fields: dict[str, IndexField] = {}
+        self._dampings: dict[str, np.ndarray] = {}
+        self._deleted = NO_DOCUMENTS
+        capacity = max(CACHED_BYTES, self.size * _CACHED_BYTES_A_DOCUMENT)
+        self.cache: LRUCache[object, Any] = LRUCache(capacity, _bytes_of)
+        self._lock = threading.Lock()
 
-class _Cache:
-    def __init__(self, capacity: int) -> None:
-        self.fields: dict[object, _FieldStatistics] = {}
-        self.terms: LRUCache[object, Scored] = LRUCache(capacity, lambda scored: len(scored.documents) + _TERM_OVERHEAD)
+    @property
+    def searcher(self) -> Searcher:
+        return self._searcher()
 
-    def get(self, key: object, make: Callable[[], Scored]) -> Scored:
-        scored = self.terms.get(key)
-        if scored is None:
-            scored = make()
-            with suppress(ValueError):  # It is larger than the whole cache.
-                self.terms[key] = scored
-        return scored
+    def field(self, name: str) -> IndexField:
+        return self._fields.get(name) or self._fields.setdefault(name, IndexField(self.searcher, name))
 
+    def deleted(self) -> np.ndarray:
+        """A writer's own searcher sees each deletion at once."""
+        reader = self.searcher.reader()
+        if self.size - reader.doc_count() != len(self._deleted):
+            parts = [deleted_documents(segment) + offset for segment, offset in segments_of(reader)]
+            self._deleted = np.concatenate(parts)
+        return self._deleted
 
-# By searcher, not by segment: scores depend on the other segments too.
-_caches: WeakKeyDictionary[Searcher, _Cache] = WeakKeyDictionary()
+    def cached(self, key: object, make: Callable[[], _Cached]) -> _Cached:
+        """For an array, or a tuple of them."""
+        with self._lock:
+            found = self.cache.get(key)
+        if found is None:
+            found = make()
+            with self._lock, suppress(ValueError):  # It is larger than the whole cache.
+                self.cache[key] = found
+        return found
 
+    def scored(self, field: str, text: Any) -> Scored:
+        """Deleted documents may be among them."""
+        return self.cached((field, text), lambda: self._score(self.field(field), text))
 
-class SegmentPostings:
-    def __init__(self, searcher: Searcher, context: SearchContext) -> None:
-        self.searcher = searcher
-        self.context = context
-        self._reader = searcher.reader()
-        self._has_blocks = segment_reader.has_blocks(self._reader)
-        if searcher not in _caches:
-            share = searcher.doc_count_all() / max(searcher.get_parent().doc_count_all(), 1)
-            _caches[searcher] = _Cache(int(_CACHED_POSTINGS * share))
-        self._cache = _caches[searcher]
-
-    def scored(self, field: str, text: str) -> Scored:
-        return self._cache.get((field, text, self.context.weighting), lambda: self._score(field, text))
-
-    def places(self, field: str, text: str, documents: np.ndarray) -> np.ndarray:
-        """Each use of the term in `documents`, which are sorted and all hold it. See `PLACE_BITS`."""
-        format = self.searcher.schema[field].format
-        values = list(self._values(field, text, documents))
-        if type(format) is PackedPositions:
-            positions, counts = format.decode_many(values)
-        else:
-            lists = list(map(format.decode_positions, values))
-            positions, counts = np.fromiter(chain.from_iterable(lists), np.int64), np.fromiter(map(len, lists), np.intp)
-        return documents.astype(np.int64).repeat(counts) << PLACE_BITS | positions
+    def places(self, field: str, text: Any) -> np.ndarray:
+        """Each use of the term, in order. See `PLACE_BITS`."""
+        return self.cached((field, text, "places"), lambda: self._places(self.field(field), text))
 
     def frequencies(self, field: str, text: str, documents: np.ndarray) -> np.ndarray:
         """How often each of `documents` holds the term."""
-        size = self.searcher.doc_count_all()
-        holders = np.intersect1d(self.scored(field, text).documents, documents)
-        if len(holders) and self.searcher.schema[field].supports("positions"):
-            holders = self.places(field, text, holders) >> PLACE_BITS
-        return np.bincount(holders, minlength=size)[documents].astype(np.float32)
+        has_positions = self.field(field).kind.supports("positions")
+        holders = self.places(field, text) >> PLACE_BITS if has_positions else self.scored(field, text).documents
+        return (holders.searchsorted(documents, "right") - holders.searchsorted(documents)).astype(np.float32)
 
-    def with_any_term(self, field: str) -> np.ndarray | None:
-        """The documents that have the field, if its lengths tell."""
-        if self._has_blocks and field in self.searcher.schema and self.searcher.schema[field].scorable:
-            return segment_reader.documents_with_length(self._reader, field)
-        return None
+    def step_through(self, query: Query) -> Scored:
+        """Whoosh's own way, without pruning."""
+        documents, scores = [], []
+        for leaf, offset in self.searcher.leaf_searchers():
+            matcher = query.matcher(leaf, SearchContext(weighting=self.weighting))
+            while matcher.is_active():
+                documents.append(matcher.id() + offset)
+                scores.append(matcher.score())
+                matcher.next()
+        return Scored(np.array(documents, np.intp), np.array(scores, np.float64))
 
-    def of_pattern(self, query: Query) -> Scored | None:
-        """Without the query's boost. None if only Whoosh's matchers can tell."""
-        parent, weighting = self.searcher.get_parent(), self.context.weighting
-        segments = [segment for segment, _ in parent.reader().leaf_readers()]
-        if type(weighting) is not BM25F or not all(can_expand(query, segment) for segment in segments):
-            return None
-        return self._cache.get((repr(query), weighting), lambda: self._score_pattern(query, segments))
+    def idf(self, count: int) -> float:
+        return log(self.size / (count + 1)) + 1
 
-    def holders_of_any(self, field: str, infos: np.ndarray) -> np.ndarray:
-        """The documents with any of these terms. The commonest terms come first, and soon leave few to look for."""
-        is_held = np.zeros(self.searcher.doc_count_all(), bool)
-        is_held[infos["first_document"]] = is_held[infos["last_document"]] = True
-        candidates = self.with_any_term(field)
-        infos = infos[infos["count"] > 2]
-        infos = infos[infos["count"].argsort()[::-1]]
-        batch = _FIRST_BATCH
-        while len(infos):
-            is_held[segment_reader.read_all_weights(self._reader, infos[:batch]).documents] = True
-            open_documents = np.flatnonzero(~is_held) if candidates is None else candidates[~is_held[candidates]]
-            infos, batch = infos[batch:], 2 * batch
-            firsts, lasts = (open_documents.searchsorted(infos[end]) for end in ("first_document", "last_document"))
-            infos = infos[firsts < lasts]
-        return np.flatnonzero(is_held)
+    def bm25(self, field: IndexField, idf: Any, documents: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Whoosh's formula, in its order of operations. Under another weighting, it has Whoosh's usual settings."""
+        scores = weights.astype(np.float64)
+        if not field.kind.scorable:
+            return scores
+        k1, b = bm25_settings(self.weighting if self.is_bm25 else BM25F(), field.name)
+        if field.name not in self._dampings:
+            mean_length = self.searcher.avg_field_length(field.name) or 1
+            self._dampings[field.name] = k1 * ((1 - b) + b * _LENGTH_OF_BYTE / mean_length)
+        divisors = self._dampings[field.name].take(field.length_bytes().take(documents))
+        divisors += scores
+        scores *= k1 + 1
+        scores /= divisors
+        scores *= idf
+        return scores
 
-    def _values(self, field: str, text: str, documents: np.ndarray) -> Iterator[bytes]:
-        if self._has_blocks:
-            yield from segment_reader.read_values(
-                self._reader, field, self.searcher.schema[field].to_bytes(text), documents
-            )
-        elif len(documents):
-            matcher = self._reader.postings(field, text)
-            for document in documents.tolist():
-                matcher.skip_to(document)
-                yield matcher.value()
-
-    def _score(self, field: str, text: str) -> Scored:
-        searcher = self.searcher
-        if not (field in searcher.schema and self._has_blocks and type(self.context.weighting) is BM25F):
-            return step_through(Term(field, text).matcher(searcher, self.context))
-        try:
-            term = searcher.schema[field].to_bytes(text)
-        except ValueError:
+    def _score(self, field: IndexField, text: Any) -> Scored:
+        term = field.term(text)
+        if term is None:
             return NOTHING
-        documents, weights = segment_reader.read_weights(self._reader, field, term)
-        if not len(documents):
+        if not self.is_bm25:
+            return self.step_through(Term(field.name, text))
+        documents, weights = [], []
+        for part, offset in field.parts:
+            if postings := part.postings(term):
+                documents.append(postings.documents + offset if offset else postings.documents)
+                weights.append(postings.weights)
+        if not documents:
             return NOTHING
-        return Scored(documents, self._bm25(field, term, searcher.get_parent().idf(field, term), documents, weights))
+        holders = joined(documents)
+        return Scored(holders, self.bm25(field, self.idf(len(holders)), holders, joined(weights)))
 
-    def _score_pattern(self, query: Query, segments: list[SegmentReader]) -> Scored:
-        terms, infos = expand(query, self._reader)
-        lists = [expand(query, segment) for segment in segments]
-        if not terms:
-            return NOTHING
-        if max(len(one.terms) for one in lists) > MOST_SCORED_TERMS:
-            documents = self.holders_of_any(query.fieldname, infos)
-            return Scored(documents, np.ones(len(documents)))
-        counts: Counter[bytes] = Counter()
-        for one in lists:
-            counts.update(dict(zip(one.terms, one.infos["count"].tolist(), strict=True)))
-        size = self.searcher.get_parent().doc_count_all()
-        idfs = np.log(size / (np.array([counts[term] for term in terms]) + 1)) + 1
-        documents, weights = segment_reader.read_all_weights(self._reader, infos)
-        scores = self._bm25(query.fieldname, terms[0], idfs.repeat(infos["count"].astype(np.intp)), documents, weights)
-        holders = np.flatnonzero(np.bincount(documents))
-        return Scored(holders, np.bincount(documents, scores)[holders])
+    def _places(self, field: IndexField, text: Any) -> np.ndarray:
+        term, pieces = field.term(text), []
+        for part, offset in field.parts:
+            if term is not None and (uses := part.uses(term, field.kind.format)):
+                pieces.append(as_places(uses.documents + offset if offset else uses.documents, uses.positions))
+        return joined(pieces) if pieces else NO_DOCUMENTS
 
-    def _bm25(self, field: str, term: bytes, idf: Any, documents: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """`term` is any that the field has."""
-        searcher, weighting = self.searcher, self.context.weighting
-        if not searcher.schema[field].scorable:
-            return weights
-        if (field, weighting) not in self._cache.fields:
-            # Only a scorer's idf depends on its term.
-            scorer = weighting.scorer(searcher, field, term)
-            lengths = segment_reader.read_lengths(self._reader, field)
-            self._cache.fields[field, weighting] = _FieldStatistics(lengths, scorer.avgfl, scorer.B, scorer.K1)
-        lengths, mean_length, b, k1 = self._cache.fields[field, weighting]
-        return bm25(idf, weights, lengths.take(documents), mean_length, b, k1)
+
+# By searcher, not by segment: scores depend on the other segments too.
+_postings: Final[WeakKeyDictionary[Searcher, IndexPostings]] = WeakKeyDictionary()
+
+
+def postings_of(searcher: Searcher, weighting: WeightingModel | None = None) -> IndexPostings:
+    """For the whole index, even if `searcher` is that of one segment."""
+    whole = searcher.get_parent()
+    postings = _postings.get(whole)
+    if postings is None or postings.weighting is not (weighting or whole.weighting):
+        postings = _postings[whole] = IndexPostings(whole, weighting or whole.weighting)
+    return postings
+
+
+def _bytes_of(cached: Any) -> int:
+    arrays = cached if isinstance(cached, tuple) else [cached]
+    return _BYTES_AN_ENTRY + sum([array.nbytes for array in arrays])
+
+
+def joined(arrays: list[np.ndarray]) -> np.ndarray:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+def as_places(documents: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    places = documents.astype(np.int64, copy=False) << PLACE_BITS
+    places |= positions
+    return places
 
 
 def followers(before: np.ndarray, after: np.ndarray, nearest: int, farthest: int) -> np.ndarray:
@@ -197,5 +210,10 @@ def followers(before: np.ndarray, after: np.ndarray, nearest: int, farthest: int
 
 def documents_of(places: np.ndarray) -> np.ndarray:
     """For sorted places."""
-    documents = places >> PLACE_BITS
-    return documents[np.diff(documents, prepend=-1) > 0]
+    return distinct(places >> PLACE_BITS)
+
+
+def places_among(places: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """Those of the sorted places that lie in these documents."""
+    starts = places.searchsorted(documents << PLACE_BITS)
+    return places.take(places_in(starts, places.searchsorted((documents + 1) << PLACE_BITS) - starts))

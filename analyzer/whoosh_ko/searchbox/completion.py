@@ -7,11 +7,10 @@ from itertools import islice
 from ..korean.text import jamo
 from ..korean.text.normalize import normalize
 from .index_words import IndexWords
-from .initials import CONSONANT, fits, patterns
+from .initials import CONSONANT, patterns
 from .keyboard import switch_keyboard
 
 _MOST_JOINED = 4
-_MOST_TRIED = 2000
 _WORD_STARTS = re.compile(r"""(?<![^\s"(])[^\s"(]""")
 
 
@@ -33,13 +32,12 @@ def completions(words: IndexWords, text: str, limit: int) -> list[str]:
 
 def _as_typed(words: IndexWords, typed: str) -> Iterator[str]:
     folded = normalize(typed)[0]
-    return words.starting_with(folded) if folded else iter(())
+    return (word for word, _ in words.starting_with(folded)) if folded else iter(())
 
 
 def _as_initials(words: IndexWords, typed: str) -> Iterator[str]:
     for pattern in patterns(typed) if CONSONANT.search(typed) else ():
-        tried = islice(words.starting_with_initials(jamo.initials(pattern)), _MOST_TRIED)
-        yield from (word for word in tried if fits(word, pattern))
+        yield from (word for word, _ in words.with_initials(pattern))
 
 
 def _as_other_mode(words: IndexWords, typed: str) -> Iterator[str]:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from ..korean.text import hangul, jamo
 from ..korean.text.scripts import code_points
+from ..segments.byte_strings import ByteStrings
 
 LONGEST_WORD = 60
 # The letters of each group sound alike.
@@ -35,14 +37,27 @@ def _cheap_changes() -> dict[str, dict[int, float]]:
     return dict(costs)
 
 
+class _Spelled(NamedTuple):
+    words: ByteStrings
+    letter_sets: np.ndarray
+    lengths: np.ndarray  # in letters
+
+    @classmethod
+    def of(cls, words: ByteStrings) -> "_Spelled":
+        codes, data = _codes(words.data.decode()), np.frombuffer(words.data, np.uint8)
+        is_word_start = np.zeros(len(data), bool)
+        is_word_start[words.edges[:-1]] = True
+        # In UTF-8, all but a character's first byte start with the bits 10.
+        starts = np.flatnonzero(is_word_start[data >> 6 != 2])
+        sets = np.bitwise_or.reduceat(_letter_sets().take(codes), starts)
+        return cls(words, sets, np.add.reduceat(_LETTER_COUNTS.take(codes), starts))
+
+
 class NearWords:
     """Picks the words with nearly the same letters, and compares them all at once."""
 
-    def __init__(self, words: list[str]) -> None:
-        self._words = words
-        codes, starts = _codes("".join(words)), np.cumsum([0, *map(len, words)])[:-1]
-        self._sets = np.bitwise_or.reduceat(_letter_sets().take(codes), starts)
-        self._lengths = np.add.reduceat(_LETTER_COUNTS.take(codes), starts)
+    def __init__(self, lists: list[ByteStrings]) -> None:
+        self._lists = [_Spelled.of(words) for words in lists if len(words)]
 
     def of(self, typed: str) -> Iterator[tuple[float, str]]:
         """Each near word, after its distance."""
@@ -51,16 +66,23 @@ class NearWords:
             return
         limit = 1 if len(spelled) <= _SHORT_WORD else 2
         own = np.bitwise_or.reduce(_letter_sets().take(_codes(typed)))
-        is_alike = _has_few_bits(self._sets & ~own) & _has_few_bits(own & ~self._sets)
+        by_length: dict[int, set[str]] = defaultdict(set)
+        for words, sets, lengths in self._lists:
+            numbers = np.flatnonzero(_has_few_bits(own & ~sets))
+            is_near = _has_few_bits(sets.take(numbers) & ~own) & (abs(lengths.take(numbers) - len(spelled)) <= limit)
+            for word, length in zip(
+                words.take(numbers[is_near]).tolist(), lengths[numbers[is_near]].tolist(), strict=True
+            ):
+                by_length[length].add(word.decode())
         changes = np.ones((len(spelled), 1 << 16), np.float32)
         for costs, letter, code in zip(changes, spelled, _codes(spelled), strict=True):
             cheap = _cheap_changes().get(letter, {})
             costs[list(cheap)] = list(cheap.values())
             costs[code] = 0
-        for length in range(max(len(spelled) - limit, 1), len(spelled) + limit + 1):
-            words = [self._words[number] for number in np.flatnonzero(is_alike & (self._lengths == length)).tolist()]
-            distances = _distances(changes, _codes(jamo.letters("".join(words))).reshape(-1, length).T)
-            yield from ((distances.item(near), words[near]) for near in np.flatnonzero(distances <= limit + 1e-3))
+        for length, alike in by_length.items():
+            texts = list(alike)
+            distances = _distances(changes, _codes(jamo.letters("".join(texts))).reshape(-1, length).T)
+            yield from ((distances.item(near), texts[near]) for near in np.flatnonzero(distances <= limit + 1e-3))
 
 
 @cache

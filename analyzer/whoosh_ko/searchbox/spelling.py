@@ -73,4 +73,4 @@ def _near(words: IndexWords, typed: str) -> Iterator[tuple[float, str, str]]:
     for cut in [len(typed), *cuts] if len(jamo.letters(typed)) > 3 else []:
         tail = typed[cut:]
         for distance, word in words.near(typed[:cut]):
-            yield distance + (_TAIL_COST if tail else 0) - _COUNT_WEIGHT * log(words.counts[word]), word, tail
+            yield distance + (_TAIL_COST if tail else 0) - _COUNT_WEIGHT * log(words.count(word)), word, tail

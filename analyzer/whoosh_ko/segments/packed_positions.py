@@ -34,15 +34,15 @@ class PackedPositions(Positions):
         return list(_narrow_layout(len(valuestring) // 2).unpack(valuestring))
 
     def decode_many(self, values: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
-        """All of their positions, one value after another, and how many each value has."""
+        """How many positions each value has, and all of them, one value after another."""
         sizes = np.fromiter(map(len, values), np.intp, len(values))
         is_wide = sizes % 2 == 1
         counts = np.where(is_wide, sizes // 4, sizes // 2)
-        positions, in_wide_value = np.empty(counts.sum(), np.int64), is_wide.repeat(counts)
+        positions, in_wide_value = np.empty(counts.sum(), np.uint32), is_wide.repeat(counts)
         positions[~in_wide_value] = np.frombuffer(b"".join(compress(values, (~is_wide).tolist())), ">u2")
         wide_values = (value[:-1] for value in compress(values, is_wide.tolist()))
         positions[in_wide_value] = np.frombuffer(b"".join(wide_values), ">u4")
-        return positions, counts
+        return counts, positions
 
     def decode_frequency(self, valuestring: bytes) -> int:
         return len(valuestring) // (4 if len(valuestring) % 2 else 2)

@@ -20,9 +20,9 @@ from whoosh.searching import Searcher
 
 from ..internals.committing import committed_segments
 from ..support.atomic_write import write_whole
-from ..support.errors import InputError
+from ..support.errors import InputError, damaged
 from .catalogue import Catalogue
-from .checksums import CONTENTS_COPY, CheckedStorage, copy_of_contents, damaged
+from .checksums import CONTENTS_COPY, CheckedStorage, copy_of_contents
 
 FORMAT = 2
 _MARKER = "whoosh-ko.json"

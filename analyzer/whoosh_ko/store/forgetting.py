@@ -6,7 +6,7 @@ from whoosh.codec.base import Segment
 from whoosh.reading import IndexReader, SegmentReader
 
 from ..indexing.bulk_writer import BulkWriter
-from ..internals.segment_reader import held_terms
+from ..segments.reading import held_terms
 from .schema import BODY
 from .settings import Analysis
 

@@ -13,7 +13,7 @@ from whoosh.filedb.filestore import FileStorage
 from whoosh.index import Index
 from whoosh.reading import SegmentReader
 
-from ..internals.new_segment import file_name
+from ..segments.codec import file_name
 from ..support.atomic_write import write_whole
 from ..support.errors import InputError
 from . import folder as folders
@@ -73,14 +73,14 @@ def _start_anew(storage: CheckedStorage, may_lose_text: bool) -> str:
 
 
 def damaged_segments(storage: CheckedStorage, segments: list[Segment]) -> list[str]:
-    return [file_name(segment) for segment in segments if not storage.is_intact(file_name(segment))]
+    return [file_name(segment) for segment in segments if not storage.is_intact(segment)]
 
 
 class Salvage:
-    """The stored documents that can still be read. Each is compressed on its own, with a checksum."""
+    """The stored documents that can still be read."""
 
     def __init__(self, folder: Path, schema: Schema, segments: list[Segment]) -> None:
-        self._storage, self._schema, self._segments = FileStorage(str(folder), supports_mmap=False), schema, segments
+        self._storage, self._schema, self._segments = FileStorage(str(folder)), schema, segments
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         keys = set()

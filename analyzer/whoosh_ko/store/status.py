@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ..internals.committing import committed_segments
 from ..readers.finding import nearest_root
 from ..readers.source import ReadOptions
-from ..support.errors import DamagedIndexError
+from ..support.errors import DamagedIndexError, damaged
 from . import folder as folders
 from .catalogue import Catalogue
-from .checksums import CheckedStorage, copy_of_contents, damaged, is_sealed
+from .checksums import CheckedStorage, copy_of_contents, is_sealed
 from .repairing import Salvage, damaged_segments
 from .schema import BODY
 from .settings import Analysis
@@ -68,11 +68,12 @@ def _read_status(folder: Path, check: bool) -> Status:
     catalogue = folders.read_catalogue(folder, schema)
     if catalogue is None:
         raise damaged(folder, "the catalogue")
+    has_checksums = storage.vouches_for(segments)
     if check:
         parts = damaged_segments(storage, segments)
         if storage.is_sealed and not is_sealed(copy := copy_of_contents(folders.contents_files(folder)[-1])):
             parts.append(copy.name)
-        if not storage.is_sealed and Salvage(folder, schema, segments).reconciled(catalogue.files) != catalogue.files:
+        if not has_checksums and Salvage(folder, schema, segments).reconciled(catalogue.files) != catalogue.files:
             parts.append("stored text")
         if parts:
             raise damaged(folder, ", ".join(parts))
@@ -87,8 +88,8 @@ def _read_status(folder: Path, check: bool) -> Status:
         has_user_dictionary=analysis.user_dictionary is not None,
         has_learned_model=analysis.model is not None,
         has_concepts=analysis.concepts is not None,
-        is_outdated=analysis.is_outdated or not storage.is_sealed,
-        has_checksums=storage.is_sealed,
+        is_outdated=analysis.is_outdated or not has_checksums,
+        has_checksums=has_checksums,
         purge_due=catalogue.purge_due,
     )
 

@@ -110,7 +110,7 @@ class _Run:
         # Without checksums nothing vouches for the segments, so they are treated as if they might be damaged.
         self._salvage = None
         self._incomplete: list[str] = []
-        if self._damage or not storage.is_sealed:
+        if self._damage or not storage.vouches_for(writer.segments):
             self._salvage = repairing.Salvage(self._folder, writer.schema, list(writer.segments))
             files = self._salvage.reconciled(self._old.files)
             self._incomplete = [path for path, old in self._old.files.items() if files[path].documents < old.documents]
@@ -182,6 +182,7 @@ class _Run:
             )
 
             keeps = catalogue.documents - sum(self._spool.counts.values())
+            purged = forgetting.segments_to_purge(segments, catalogue.purge_due, at_once=purges_now)
             if starts_over := bool(new != old or options.rebuild or self._salvage):
                 if keeps:
                     documents = "document" if keeps == 1 else "documents"
@@ -189,13 +190,14 @@ class _Run:
                 writer.start_over(make_schema(new.field()))
                 self._add(kept(), keeps)
             else:
-                purged = forgetting.segments_to_purge(segments, catalogue.purge_due, at_once=purges_now)
-                writer.drop_segments([segment.segment() for segment in purged])
-                self._add(_documents_of(purged), sum(segment.doc_count() for segment in purged))
+                readers.close()
+                for segment in purged:
+                    writer.purge(segment.segment())
+                self._add([], 0)
         catalogue.purge_due = forgetting.next_purge(writer.segments, catalogue.purge_due)
         if drops:
             self._forget(new, learned_words)
-        return starts_over or bool(outdated or writer.doc_count())
+        return starts_over or bool(outdated or purged or writer.doc_count())
 
     def _delete(self, outdated: set[str], readers: ExitStack) -> list[SegmentReader]:
         """Returns a reader for each segment, without the documents of these files."""

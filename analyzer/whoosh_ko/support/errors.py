@@ -13,7 +13,12 @@ class InputError(ValueError):
 
 @public
 class DamagedIndexError(InputError):
-    """A file of an index folder is not as it was written. Updating the folder repairs it."""
+    """A file of an index is not as it was written. Updating an index folder repairs it."""
+
+
+def damaged(folder: object, part: str) -> DamagedIndexError:
+    remedy = "`whoosh-ko index` repairs an index that it has built"
+    return DamagedIndexError(f"{folder}: this index is damaged ({part}); {remedy}")
 
 
 @public

@@ -48,3 +48,18 @@ def final_of(character: str) -> str:
 def finals_of(codes: np.ndarray) -> np.ndarray:
     """`final_of` for the code points of syllables."""
     return np.array(_FINALS_OR_NONE)[(codes - CODES.start) % len(_FINALS_OR_NONE)]
+
+
+def meant_by(letter: str) -> range:
+    """The code points that a typed letter stands for: a lone consonant stands for every syllable that it starts."""
+    if letter not in INITIALS:
+        return range(ord(letter), ord(letter) + 1)
+    count = len(VOWELS) * len(_FINALS_OR_NONE)
+    first = CODES.start + INITIALS.index(letter) * count
+    return range(first, first + count)
+
+
+def as_pattern(letter: str) -> str:
+    """`meant_by` as a regular expression."""
+    codes = meant_by(letter)
+    return f"[{chr(codes[0])}-{chr(codes[-1])}]" if len(codes) > 1 else re.escape(letter)

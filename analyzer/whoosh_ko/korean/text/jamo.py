@@ -75,7 +75,11 @@ def initials(text: str) -> str:
 
 def typed_in_korean(keys: str) -> str:
     """wjdqh is 정보."""
-    typed = "".join(JAMO_OF_KEY.get(key) or JAMO_OF_KEY.get(key.lower(), key) for key in keys)
+    return composed("".join(JAMO_OF_KEY.get(key) or JAMO_OF_KEY.get(key.lower(), key) for key in keys))
+
+
+def composed(typed: str) -> str:
+    """What a keyboard makes of these strokes."""
     return _TYPED_SYLLABLE.sub(lambda syllable: _syllables()[syllable[0]], typed)
 
 
