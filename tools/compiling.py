@@ -18,7 +18,9 @@ COMPILED = """
     korean/spacing/lattice korean/spacing/network korean/spacing/spacer
     korean/blocks korean/codes korean/compounds korean/content_words korean/grams korean/inner_words korean/notations
     korean/query_weights korean/query_words korean/respace
-    analysis/block_stream search/query_builder
+    analysis/block_stream search/query_builder indexing/korean_inverter
+    segments/byte_strings segments/number_lists
+    search/document_sets search/executor search/term_scores search/written_matching
 """.split()  # noqa: SIM905
 # The types are checked in CI. Here other packages stay unread, so that none of their releases can fail a build.
 _MYPY_OPTIONS = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]

@@ -1,9 +1,8 @@
 """The writer for many documents."""
 
 import pickle
-from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from os import PathLike, cpu_count
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -52,7 +51,7 @@ class BulkWriter(ArrayWriter):
     def add_document(self, **fields: Any) -> None:
         """Takes what Whoosh's writer takes. The values must be picklable, and a bad one may raise in a later call."""
         self.check_document(fields)
-        with self._cancelling_on_failure():
+        with _Cancelling(self):
             self._group.append(pickle.dumps(fields))
         self._count += 1
         if not self._open_groups:
@@ -73,14 +72,14 @@ class BulkWriter(ArrayWriter):
     def flush(self) -> None:
         """Builds the segments of the documents so far. Nothing is committed yet."""
         self._hand_over_group()
-        with self._cancelling_on_failure():
+        with _Cancelling(self):
             if self._series:
                 self._series.finish()
 
     def update_document(self, **fields: Any) -> None:
         """As in Whoosh, this replaces committed documents, not those added through this writer."""
         self.check_document(fields)
-        with self._cancelling_on_failure():
+        with _Cancelling(self):
             for name, value in fields.items():
                 if name in self.schema and self.schema[name].unique and value is not None:
                     self.delete_by_term(name, value)
@@ -90,7 +89,7 @@ class BulkWriter(ArrayWriter):
         """Adds the documents of another index, without analysing them again."""
         self.check_open()
         self.flush()
-        with self._cancelling_on_failure():
+        with _Cancelling(self):
             super().add_reader(reader)
         self._count += reader.doc_count()
 
@@ -102,7 +101,7 @@ class BulkWriter(ArrayWriter):
         """Commits all changes at once, and syncs them to disk. The options are Whoosh's."""
         self.check_open()
         self.flush()
-        with self._cancelling_on_failure():
+        with _Cancelling(self):
             self._resources.close()
             self.merge_and_commit(mergetype, optimize, merge)
 
@@ -117,7 +116,7 @@ class BulkWriter(ArrayWriter):
     def _hand_over_group(self) -> None:
         if self._group:
             group, self._group = self._group, []
-            with self._cancelling_on_failure():
+            with _Cancelling(self):
                 self._series = self._series or self._start_series()
                 self._series.add(group)
 
@@ -138,10 +137,16 @@ class BulkWriter(ArrayWriter):
         self._resources.callback(series.close)
         return series
 
-    @contextmanager
-    def _cancelling_on_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException:
-            self.cancel()
-            raise
+
+class _Cancelling:
+    """Cancels a writer if its block fails."""
+
+    def __init__(self, writer: BulkWriter) -> None:
+        self._writer = writer
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind:
+            self._writer.cancel()

@@ -1,11 +1,12 @@
 """Analyses many `KoreanText` values at once, and inverts their terms with one sort.
 
-Each occurrence of a term is one 64-bit key: the term above, and below it an address, which is the
-occurrence's position plus the address at which its document begins.
+Each use of a term is one 64-bit key: the term above, and below it an address, which is the use's position plus the
+address at which its document begins. Words and grams have their own addresses.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..korean.grams import LETTER_STEP, find_grams, gram_terms, word_edges
 from ..korean.text.words import Words
 from ..segments.packed_positions import PackedPositions
 from ..segments.postings import CHUNK, Details, Inverted
-from ..support.runs import run_starts
+from ..support.runs import edges_of, run_starts
 from ..support.term_numbers import Vocabulary
 from .concept_column import place_of
 from .field import KoreanText, field_length
@@ -33,115 +34,135 @@ def is_batchable(field: FieldType) -> bool:
     )
 
 
+class _Uses:
+    def __init__(self) -> None:
+        self.keys = array("q")
+        self.first_addresses = array("q")  # by value
+        self.next_address = 0
+
+    def add(self, terms: np.ndarray, addresses: np.ndarray) -> None:
+        self.keys.frombytes((terms.astype(np.int64) << _ADDRESS_BITS | addresses).tobytes())
+
+
+class _Batch:
+    """The words and letters of several values, one after another."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.terms: list[int] = []
+        self.first_words: list[int] = []  # by value
+        self.stacked_terms: list[int] = []
+        self.stacked_words: list[int] = []  # on which each of those stands
+        self.texts: list[str] = []
+        self.edges = bytearray()
+        self.first_letters: list[int] = []  # by value
+
+    def numbers(self, terms: Iterable[str]) -> list[int]:
+        return list(map(self._vocabulary.__getitem__, terms))
+
+    def start_value(self, word: int = 0, letter: int = 0) -> None:
+        """At this place in the block that is added next."""
+        self.first_words.append(len(self.terms) + word)
+        self.first_letters.append(len(self.edges) + letter)
+
+    def add(self, words: Words) -> None:
+        first = len(self.terms)
+        self.stacked_terms += self.numbers([term.text for term in words.stacked])
+        self.stacked_words += [first + term.word for term in words.stacked]
+        self.terms += self.numbers(words.terms)
+        self.texts.append(words.letters.text)
+        self.edges += word_edges(words)
+
+
 class KoreanInverter:
     def __init__(self, field: KoreanText) -> None:
         self._field = field
         self._chain = KoreanChain(field.analyzer)
         self._vocabulary = Vocabulary()
-        self._grams, self._words = array("q"), array("q")
-        self._first_addresses, self._documents, self._boosts = array("q"), array("I"), array("d")
-        self._next_address = 0
+        self._grams, self._words = _Uses(), _Uses()
+        self._documents, self._boosts = array("q"), array("d")
 
     @property
     def memory(self) -> int:
-        return self._vocabulary.memory + 9 * (len(self._grams) + len(self._words)) + 20 * len(self._documents)
+        return self._vocabulary.memory + 9 * (len(self._grams.keys) + len(self._words.keys)) + 32 * len(self._documents)
 
     def add(self, values: Values) -> Analysed:
         self._documents.extend(values.documents)
         self._boosts.extend(values.boosts)
-        analysed = Analysed([], [])
+        batch = _Batch(self._vocabulary)
+        column_values: list[bytes] = []
         for pack in packs(values.values):
-            lengths, columns = self._analyse_texts(pack) if isinstance(pack[0], str) else self._take_terms(pack[0])
-            analysed.lengths.extend(lengths)
-            analysed.column_values.extend(columns)
-        return analysed
+            column_values += self._analyse(pack, batch) if isinstance(pack[0], str) else self._take(pack[0], batch)
+        word_counts, gram_counts = self._add_words(batch), self._add_grams(batch)
+        pairs = zip(word_counts.tolist(), gram_counts.tolist(), strict=True)
+        return Analysed([field_length(words, has_terms=grams > 0) for words, grams in pairs], column_values)
 
-    def _analyse_texts(self, texts: list[str]) -> Analysed:
-        # Several texts always fit one block.
-        edges = pack_edges(texts)
+    def _analyse(self, texts: list[str], batch: _Batch) -> list[bytes]:
+        """Returns their column values, if the field has concepts."""
+        edges, first_value = pack_edges(texts), len(batch.first_words)
         term_lists: list[list[str]] = [[] for _ in texts]
-        first_addresses = np.full(len(texts), self._next_address)
-        lengths = np.zeros(len(texts), np.int64)
-        has_terms = np.zeros(len(texts), bool)
+        batch.start_value()
         for words in self._chain.blocks(SEPARATOR.join(texts)):
-            first_letters = np.array([words.letters.letter_from(edge) for edge in edges])
-            first_addresses[1:] = self._next_address + first_letters[1:] * LETTER_STEP
-            first_words = np.searchsorted(words.firsts, first_letters)
-            counts = np.diff(first_words, append=len(words.terms))
-            self._add_words(
-                words, np.arange(len(words.terms)) + (first_addresses + lengths - first_words).repeat(counts)
-            )
-            lengths += counts
-            codes, positions = find_grams(words.letters.text, word_edges(words))
-            addresses = positions + self._next_address
-            self._next_address += len(words.sounds) * LETTER_STEP
-            _append(self._grams, codes, addresses)
-            has_terms[first_addresses.searchsorted(addresses, "right") - 1] = True
+            # Several texts always fit one block.
+            for letter in map(words.letters.letter_from, edges[1:]):
+                batch.start_value(bisect_left(words.firsts, letter), letter)
+            batch.add(words)
             if self._chain.concepts:
                 share_terms(words, edges, term_lists)
-        self._first_addresses.extend(first_addresses.tolist())
-        values = self._add_concepts(term_lists, first_addresses + lengths - 1)
-        pairs = zip(lengths.tolist(), has_terms.tolist(), strict=True)
-        return Analysed([field_length(count, has_terms=has_any) for count, has_any in pairs], values)
-
-    def _add_concepts(self, term_lists: list[list[str]], last_addresses: np.ndarray) -> list[bytes]:
         if not self._chain.concepts:
             return []
-        space = self._chain.concepts.space
-        values, concepts = zip(*(place_of(space, terms) for terms in term_lists), strict=True)
-        self._add_terms([term for own in concepts for term in own], last_addresses.repeat(list(map(len, concepts))))
-        return list(values)
+        places = [place_of(self._chain.concepts.space, terms) for terms in term_lists]
+        for place, after in zip(places, [*batch.first_words[first_value + 1 :], len(batch.terms)], strict=True):
+            batch.stacked_terms += batch.numbers(place.concept_terms)
+            batch.stacked_words += [after - 1] * len(place.concept_terms)
+        return [place.column_value for place in places]
 
-    def _add_words(self, words: Words, addresses: np.ndarray) -> None:
-        terms = words.terms
-        if words.stacked:
-            terms = terms + [term.text for term in words.stacked]
-            addresses = np.concatenate([addresses, addresses.take([term.word for term in words.stacked])])
-        self._add_terms(terms, addresses)
-
-    def _take_terms(self, terms: Any) -> Analysed:
+    def _take(self, terms: Any, batch: _Batch) -> list[bytes]:
         """A list of terms goes past the analyzer, as in Whoosh."""
         if not isinstance(terms, list | tuple) or not all(isinstance(term, str) for term in terms):
             raise ValueError(f"{terms!r} is neither text nor a list of terms")
-        self._first_addresses.append(self._next_address)
-        self._add_terms(terms, np.arange(len(terms)) + self._next_address)
-        self._next_address += len(terms)
-        return Analysed([len(terms)], [self._field.to_column_value(terms)] if self._chain.concepts else [])
+        batch.start_value()
+        batch.terms += batch.numbers(terms)
+        return [self._field.to_column_value(terms)] if self._chain.concepts else []
 
-    def _add_terms(self, terms: Sequence[str], addresses: np.ndarray) -> None:
-        _append(
-            self._words,
-            np.fromiter(map(self._vocabulary.__getitem__, terms), np.int64, len(terms)),
-            addresses,
-        )
+    def _add_words(self, batch: _Batch) -> np.ndarray:
+        """Returns how many each value has, as `_add_grams` does."""
+        start, terms = self._words.next_address, batch.terms + batch.stacked_terms
+        addresses = np.concatenate([np.arange(len(batch.terms)), np.array(batch.stacked_words, np.int64)])
+        self._words.add(np.array(terms, np.int64), addresses + start)
+        self._words.first_addresses.extend([start + word for word in batch.first_words])
+        self._words.next_address += len(batch.terms)
+        return np.diff([*batch.first_words, len(batch.terms)])
+
+    def _add_grams(self, batch: _Batch) -> np.ndarray:
+        start = self._grams.next_address
+        codes, positions = find_grams("".join(batch.texts), batch.edges)
+        self._grams.add(codes, positions + start)
+        self._grams.first_addresses.extend([start + letter * LETTER_STEP for letter in batch.first_letters])
+        self._grams.next_address += len(batch.edges) * LETTER_STEP
+        by_letter = np.bincount(positions // LETTER_STEP, minlength=len(batch.edges))
+        return np.diff(edges_of(by_letter).take([*batch.first_letters, len(batch.edges)]))
 
     def inverted(self) -> Iterator[Inverted]:
-        first_addresses = np.asarray(self._first_addresses)
-        documents, boosts = np.asarray(self._documents).astype(np.intp), np.asarray(self._boosts)
-        for terms, keys in self._sorted_chunks():
-            addresses = keys & _ADDRESS_MASK
-            owners = first_addresses.searchsorted(addresses, "right") - 1
-            positions = addresses - first_addresses.take(owners)
-            starts = run_starts(keys - positions)
-            uses, owners = np.diff(starts, append=len(keys)), owners.take(starts)
-            counts = np.diff(run_starts(keys.take(starts) >> _ADDRESS_BITS), append=len(starts))
-            weights = (uses * self._field.format.field_boost * boosts.take(owners)).astype(np.float32)
-            yield Inverted(terms, counts, documents.take(owners), weights, Details(uses, positions))
-
-    def _sorted_chunks(self) -> Iterator[tuple[list[bytes], np.ndarray]]:
-        for codes, keys in _chunks(np.asarray(self._grams)):
-            yield gram_terms(codes), keys
+        for codes, keys in _chunks(np.asarray(self._grams.keys)):
+            yield self._postings(gram_terms(codes), keys, self._grams)
         terms, ranks = self._vocabulary.in_order()
-        words = np.asarray(self._words)
+        words = np.asarray(self._words.keys)
         for start in range(0, len(words), CHUNK):
             keys = words[start : start + CHUNK]
             keys[:] = ranks.take(keys >> _ADDRESS_BITS) << _ADDRESS_BITS | keys & _ADDRESS_MASK
         for codes, keys in _chunks(words):
-            yield [term.encode() for term in terms[codes[0] : codes[-1] + 1]], keys
+            yield self._postings([term.encode() for term in terms[codes[0] : codes[-1] + 1]], keys, self._words)
 
-
-def _append(keys: "array[int]", terms: np.ndarray, addresses: np.ndarray) -> None:
-    keys.frombytes((terms.astype(np.int64) << _ADDRESS_BITS | addresses).tobytes())
+    def _postings(self, terms: list[bytes], keys: np.ndarray, uses: _Uses) -> Inverted:
+        first_addresses, addresses = np.asarray(uses.first_addresses), keys & _ADDRESS_MASK
+        owners = first_addresses.searchsorted(addresses, "right") - 1
+        positions = addresses - first_addresses.take(owners)
+        starts = run_starts(keys - positions)
+        sizes, owners = np.diff(starts, append=len(keys)), owners.take(starts)
+        counts = np.diff(run_starts(keys.take(starts) >> _ADDRESS_BITS), append=len(starts))
+        weights = (sizes * self._field.format.field_boost * np.asarray(self._boosts).take(owners)).astype(np.float32)
+        return Inverted(terms, counts, np.asarray(self._documents).take(owners), weights, Details(sizes, positions))
 
 
 def _chunks(keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -12,7 +12,7 @@ from ..segments.segment_file import Folder
 from .field_inverter import FieldInverter, Values
 from .korean_inverter import KoreanInverter, is_batchable
 
-_BATCH_BYTES = 1 << 17
+_BATCH_BYTES = 1 << 18
 _BYTES_A_DOCUMENT = 32
 # Documents that must share a segment. Most groups have just one.
 Group = list[bytes]

@@ -29,8 +29,8 @@ def inner_flags(words: Words) -> bytearray:
     flags = bytearray(len(words.sounds))
     for runs in (_opened_runs(words, in_titles=False), _title_runs(words)):
         for first, run in runs:
-            for letter, flag in enumerate(part_flags(run), first):
-                flags[letter] = flag
+            if len(run) > 1:
+                flags[first : first + len(run)] = part_flags(run)
     return flags
 
 

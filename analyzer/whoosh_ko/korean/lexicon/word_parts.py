@@ -36,7 +36,9 @@ class Built:
         return bytes([self.weight, self.is_sino_korean, *self.flags])
 
 
-_BUILT: Final[dict[str, Built]] = {}
+# By their first two syllables, the dictionary's nouns, each with its packed `Built`.
+_NOUNS: Final[dict[str, dict[str, bytes]]] = {}
+_NO_NOUNS: Final[dict[str, bytes]] = {}
 _FLAGS: Final[dict[str, bytes]] = {}
 _SPANS: Final[dict[str, tuple[tuple[int, int], ...]]] = {}
 
@@ -100,16 +102,24 @@ def _spans(run: str) -> tuple[tuple[int, int], ...]:
 
 
 def _built(word: str) -> Built | None:
-    if len(word) < 2:
-        return None
-    if built := _BUILT.get(word):
-        return built
-    found = bundled_list("parts").get(word)
-    return remember(_BUILT, word, Built(found[0][0], bool(found[0][1]), found[0][2:])) if found else None
+    packed = _nouns_like(word[:2]).get(word) if len(word) > 1 else None
+    return Built(packed[0], bool(packed[1]), packed[2:]) if packed else None
 
 
 def _nouns_at(run: str, start: int) -> list[str]:
-    return bundled_list("parts").prefixes(run[start : start + LONGEST_NOUN]) if start < len(run) - 1 else []
+    nouns = _nouns_like(run[start : start + 2]) if start < len(run) - 1 else None
+    if not nouns:
+        return []
+    ends = range(start + 2, min(start + LONGEST_NOUN, len(run)) + 1)
+    return [run[start:end] for end in ends if run[start:end] in nouns]
+
+
+def _nouns_like(syllables: str) -> dict[str, bytes]:
+    """The trie would be searched anew for each length of each piece."""
+    nouns = _NOUNS.get(syllables)
+    if nouns is None:
+        return remember(_NOUNS, syllables, dict(bundled_list("parts").items(syllables)) or _NO_NOUNS)
+    return nouns
 
 
 def _pieces_of_best_covers(run: str) -> list[tuple[int, int]]:
