@@ -11,7 +11,7 @@ from setuptools.command.build_ext import build_ext
 LIBRARY = Path("analyzer/whoosh_ko")
 # The modules that loop over letters and words. The others would gain nothing, and take time to compile.
 COMPILED = """
-    support/memo
+    support/array_cache support/memo support/runs
     korean/text/cuts korean/text/hangul korean/text/letters korean/text/normalize korean/text/scripts korean/text/tags
     korean/text/words korean/text/particles
     korean/lexicon/nouns korean/lexicon/verbs korean/lexicon/word_parts
@@ -19,7 +19,8 @@ COMPILED = """
     korean/blocks korean/codes korean/compounds korean/content_words korean/grams korean/inner_words korean/notations
     korean/query_weights korean/query_words korean/respace
     analysis/block_stream search/query_builder indexing/korean_inverter
-    segments/byte_strings segments/number_lists
+    segments/array_field segments/byte_strings segments/field segments/number_lists segments/segment_file
+    segments/stock_field
     search/document_sets search/executor search/term_scores search/written_matching
 """.split()  # noqa: SIM905
 # The types are checked in CI. Here other packages stay unread, so that none of their releases can fail a build.

@@ -242,7 +242,7 @@ def test_a_seeded_program_does_not_overwrite_its_segments(on_disk):
 
 
 def add_books(writer):
-    for book in range(7):
+    for book in range(14):
         with writer.group():
             writer.add_document(id="book", body=f"책 {book}")
             for row in rows_of(150):
@@ -264,7 +264,7 @@ def test_a_group_stays_in_one_segment(tmp_path, options):
     with BulkWriter(target, **options) as writer:
         add_books(writer)
     books, segments = count_books(target)
-    assert books == 7 and segments > 1
+    assert books == 14 and segments > 1
 
 
 @pytest.mark.parametrize("options", [{"jobs": 2}, {"limitmb": 0.1}])
@@ -275,7 +275,7 @@ def test_a_rebuild_divides_no_group(tmp_path, options):
         add_books(writer)
     before = contents(target, statistics=False)
     rebuild(target, **options)
-    assert count_books(target) == (7, 1)
+    assert count_books(target) == (14, 1)
     assert contents(target, statistics=False)["postings"] == before["postings"]
 
 

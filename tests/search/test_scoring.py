@@ -168,5 +168,4 @@ def test_the_cache_is_bounded(target, monkeypatch):
     monkeypatch.setattr(term_scores, "CACHED_BYTES", 0)
     with target.searcher() as searcher:
         searcher.search(KoreanParser("body", searcher.schema, group=OrGroup).parse(" ".join(VOCABULARY * 3 + WORDS)))
-        cached = [array for entry in term_scores.postings_of(searcher).cache.values() for array in entry]
-    assert 0 < sum(array.nbytes for array in cached) <= 256 * 1200
+        assert 100_000 < term_scores.postings_of(searcher).cache.size <= 256 * 1200

@@ -27,7 +27,7 @@ from ..internals.schemas import numeric_terms
 from .document_sets import NO_DOCUMENTS, common, is_dense, union, without
 from .pattern_scores import holders_of_any, pattern_terms, score_pattern
 from .patterns import is_pattern
-from .term_scores import IndexPostings, Scored, documents_of, followers, places_among
+from .term_scores import FieldText, IndexPostings, Scored, documents_of, followers, places_among
 
 # Wildcards that every term fits.
 _ANY_TERM: Final = re.compile(r"\*+(?:\?\**)?|\?\*+")
@@ -41,11 +41,17 @@ class Executor:
 
     def __init__(self, postings: IndexPostings) -> None:
         self.postings, self.size = postings, postings.size
-        self._terms: dict[tuple[str, Any], Scored] = {}
+        self._terms: dict[FieldText, Scored] = {}
         self._leaves: dict[int, tuple[Query, Scored]] = {}
 
     def hits(self, query: Query, among: np.ndarray | None = None) -> np.ndarray:
         return without(self.matching(query, among), self.postings.deleted(), self.size)
+
+    def read(self, terms: Iterable[FieldText]) -> None:
+        """Says that these terms will be needed."""
+        unread = [term for term in terms if term not in self._terms]
+        if unread:
+            self._terms.update(self.postings.all_scored(unread))
 
     def term(self, field: str, text: Any) -> Scored:
         scored = self._terms.get((field, text))
@@ -107,14 +113,16 @@ class Executor:
             return query.scores(self, matches)
         return self._weighted_sum([(self._leaf(query), 1.0)], matches)
 
-    def term_scores(self, weights: Iterable[tuple[tuple[str, Any], float]], matches: np.ndarray) -> np.ndarray:
+    def term_scores(self, weights: Iterable[tuple[FieldText, float]], matches: np.ndarray) -> np.ndarray:
         """Takes each term's field and text, with its weight. A document need not have the term."""
         return self._weighted_sum(
             [(self.term(field, text), float(weight)) for (field, text), weight in weights], matches
         )
 
     def _matching_any(self, parts: list[Query], among: np.ndarray | None) -> np.ndarray:
-        found = union([self.matching(part, among) for part in parts if type(part) is Term], self.size)
+        terms = [part for part in parts if type(part) is Term]
+        self.read([(term.fieldname, term.text) for term in terms])
+        found = union([self.matching(term, among) for term in terms], self.size)
         for part in parts:
             if type(part) is not Term:
                 undecided = None if among is None else without(among, found, self.size)

@@ -105,6 +105,6 @@ def _ranked(uses: _Uses, postings: IndexPostings, field: IndexField) -> _Matches
     for reading in (-weights).argsort(kind="stable")[:_READINGS_LOOKED_UP].tolist():
         if any(part.count(readings[reading].encode()) for part, _ in field.parts):
             weights[reading] *= _WORD_FACTOR
-    scores = postings.bm25(field, weights.take(reading_of), documents, counts)
+    scores = postings.bm25(field, documents, counts) * weights.take(reading_of)
     best = np.maximum.reduceat(scores, run_starts(documents))
     return _Matches(distinct(documents), best, readings.take((-weights).argsort(kind="stable")))

@@ -57,7 +57,8 @@ def score_pattern(query: Query, postings: IndexPostings) -> Scored:
         own = listed.field.weighted(listed.terms)
         idfs = np.array([postings.idf(counts[term]) for term in listed.terms.terms.tolist()])
         documents.append(own.documents + listed.offset)
-        scores.append(postings.bm25(field, idfs.repeat(own.counts), documents[-1], own.weights))
+        own_scores = postings.bm25(field, documents[-1], own.weights)
+        scores.append(own_scores * idfs.repeat(own.counts) if field.kind.scorable else own_scores)
     return _summed(np.concatenate(documents), np.concatenate(scores), postings.size)
 
 

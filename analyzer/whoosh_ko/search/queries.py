@@ -180,6 +180,7 @@ class KoreanWords(ArrayQuery):
         return KoreanWords(match, weights, words, self.reading, self.meaning, self.boost)
 
     def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
+        executor.read(self.weights)
         return executor.matching(self.match, among)
 
     def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
@@ -195,6 +196,7 @@ class KoreanWords(ArrayQuery):
         return _boosted(totals, self.boost)
 
     def most_hits(self, executor: Executor) -> int:
+        executor.read(self.weights)
         return executor.most_hits(self.match)
 
 

@@ -1,14 +1,11 @@
 """An index's postings as arrays over all of its segments, scored and cached."""
 
-import threading
 from collections.abc import Callable
-from contextlib import suppress
 from math import log
 from typing import Any, Final, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, ref
 
 import numpy as np
-from cachetools import LRUCache
 from whoosh.query import Query, Term
 from whoosh.scoring import BM25F, WeightingModel
 from whoosh.searching import SearchContext, Searcher
@@ -17,6 +14,7 @@ from whoosh.util.numeric import byte_to_length
 from ..internals.schemas import bm25_settings
 from ..segments.field import SegmentField
 from ..segments.reading import deleted_documents, field_of, segments_of
+from ..support.array_cache import ArrayCache
 from ..support.runs import places_in
 from .document_sets import NO_DOCUMENTS, distinct
 
@@ -24,11 +22,15 @@ _Cached = TypeVar("_Cached")
 # For each open searcher: this much, or so much for each document if that is more.
 CACHED_BYTES = 1 << 26
 _CACHED_BYTES_A_DOCUMENT: Final = 256
-_BYTES_AN_ENTRY: Final = 500
+# It is no UTF-8, and longer than the term of any number.
+_NO_TERM: Final = b"\xff" * 16
 # A place is one number: a document's number above these bits, and a position within it in them.
 PLACE_BITS: Final = 34
 # A length of 0 is no length: Whoosh scores it as 1.
 _LENGTH_OF_BYTE: Final = np.array([max(byte_to_length(byte), 1) for byte in range(256)], np.float64)
+
+
+FieldText = tuple[str, Any]
 
 
 class Scored(NamedTuple):
@@ -52,12 +54,11 @@ class IndexField:
                 self.parts.append((field, offset))
         self._length_bytes: np.ndarray | None = None
 
-    def term(self, text: Any) -> bytes | None:
-        """None for what cannot be a term here."""
+    def term(self, text: Any) -> bytes:
         try:
-            return self.kind.to_bytes(text) if self.parts else None
+            return self.kind.to_bytes(text) if self.parts else _NO_TERM
         except ValueError:
-            return None
+            return _NO_TERM
 
     def length_bytes(self) -> np.ndarray:
         if self._length_bytes is None:
@@ -79,8 +80,7 @@ class IndexPostings:
         self._dampings: dict[str, np.ndarray] = {}
         self._deleted = NO_DOCUMENTS
         capacity = max(CACHED_BYTES, self.size * _CACHED_BYTES_A_DOCUMENT)
-        self.cache: LRUCache[object, Any] = LRUCache(capacity, _bytes_of)
-        self._lock = threading.Lock()
+        self.cache = ArrayCache(capacity)
 
     @property
     def searcher(self) -> Searcher:
@@ -99,17 +99,27 @@ class IndexPostings:
 
     def cached(self, key: object, make: Callable[[], _Cached]) -> _Cached:
         """For an array, or a tuple of them."""
-        with self._lock:
-            found = self.cache.get(key)
-        if found is None:
-            found = make()
-            with self._lock, suppress(ValueError):  # It is larger than the whole cache.
-                self.cache[key] = found
-        return found
+        found = self.cache.get(key)
+        return self.cache.put(key, make()) if found is None else found
 
     def scored(self, field: str, text: Any) -> Scored:
         """Deleted documents may be among them."""
-        return self.cached((field, text), lambda: self._score(self.field(field), text))
+        return self.all_scored([(field, text)])[field, text]
+
+    def all_scored(self, terms: list[FieldText]) -> dict[FieldText, Scored]:
+        """The terms that are not cached are read together, which shares the cost of each step."""
+        found: dict[FieldText, Scored] = {}
+        missing: dict[str, list[Any]] = {}
+        for term in terms:
+            scored = self.cache.get(term)
+            if scored is None:
+                missing.setdefault(term[0], []).append(term[1])
+            else:
+                found[term] = scored
+        for name, texts in missing.items():
+            for place, scored in enumerate(self._score(self.field(name), texts)):
+                found[name, texts[place]] = self.cache.put((name, texts[place]), scored)
+        return found
 
     def places(self, field: str, text: Any) -> np.ndarray:
         """Each use of the term, in order. See `PLACE_BITS`."""
@@ -135,8 +145,8 @@ class IndexPostings:
     def idf(self, count: int) -> float:
         return log(self.size / (count + 1)) + 1
 
-    def bm25(self, field: IndexField, idf: Any, documents: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Whoosh's formula, in its order of operations. Under another weighting, it has Whoosh's usual settings."""
+    def bm25(self, field: IndexField, documents: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Whoosh's formula but for the idf. Under another weighting, it has Whoosh's usual settings."""
         scores = weights.astype(np.float64)
         if not field.kind.scorable:
             return scores
@@ -148,29 +158,34 @@ class IndexPostings:
         divisors += scores
         scores *= k1 + 1
         scores /= divisors
-        scores *= idf
         return scores
 
-    def _score(self, field: IndexField, text: Any) -> Scored:
-        term = field.term(text)
-        if term is None:
-            return NOTHING
+    def _score(self, field: IndexField, texts: list[Any]) -> list[Scored]:
         if not self.is_bm25:
-            return self.step_through(Term(field.name, text))
-        documents, weights = [], []
+            return [self.step_through(Term(field.name, text)) if field.parts else NOTHING for text in texts]
+        terms = [field.term(text) for text in texts]
+        pieces: list[list[Scored]] = [[] for _ in terms]
         for part, offset in field.parts:
-            if postings := part.postings(term):
-                documents.append(postings.documents + offset if offset else postings.documents)
-                weights.append(postings.weights)
-        if not documents:
-            return NOTHING
-        holders = joined(documents)
-        return Scored(holders, self.bm25(field, self.idf(len(holders)), holders, joined(weights)))
+            counts, documents, weights = part.postings(terms)
+            if len(documents):
+                documents += offset
+                scores, start = self.bm25(field, documents, weights), 0
+                for place, count in enumerate(counts.tolist()):
+                    if count:
+                        pieces[place].append(Scored(documents[start : start + count], scores[start : start + count]))
+                        start += count
+        return [self._with_idf(field, own) if own else NOTHING for own in pieces]
+
+    def _with_idf(self, field: IndexField, pieces: list[Scored]) -> Scored:
+        """It makes copies, which the cache can drop one by one."""
+        documents = np.concatenate([piece.documents for piece in pieces])
+        idf = self.idf(len(documents)) if field.kind.scorable else 1.0
+        return Scored(documents, joined([piece.scores for piece in pieces]) * idf)
 
     def _places(self, field: IndexField, text: Any) -> np.ndarray:
         term, pieces = field.term(text), []
         for part, offset in field.parts:
-            if term is not None and (uses := part.uses(term, field.kind.format)):
+            if uses := part.uses(term, field.kind.format):
                 pieces.append(as_places(uses.documents + offset if offset else uses.documents, uses.positions))
         return joined(pieces) if pieces else NO_DOCUMENTS
 
@@ -186,11 +201,6 @@ def postings_of(searcher: Searcher, weighting: WeightingModel | None = None) -> 
     if postings is None or postings.weighting is not (weighting or whole.weighting):
         postings = _postings[whole] = IndexPostings(whole, weighting or whole.weighting)
     return postings
-
-
-def _bytes_of(cached: Any) -> int:
-    arrays = cached if isinstance(cached, tuple) else [cached]
-    return _BYTES_AN_ENTRY + sum([array.nbytes for array in arrays])
 
 
 def joined(arrays: list[np.ndarray]) -> np.ndarray:

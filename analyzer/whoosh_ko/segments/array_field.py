@@ -1,15 +1,20 @@
 """Reads what `field_sections` wrote."""
 
+from typing import Final
+
 import numpy as np
 from whoosh.formats import Format
 
 from ..support.runs import edges_of
-from .byte_strings import StoredStrings, unsqueezed
-from .field import NO_TERMS, SegmentField, TermList, TermPostings, Uses
+from .byte_strings import StoredStrings, first_not_before, unsqueezed
+from .field import NO_TERMS, SegmentField, TermList, Uses
 from .field_sections import TERMS_A_PAGE, WEIGHT, FieldFacts, section_name, usual_weights
-from .number_lists import unpack_lists
+from .number_lists import EMPTY_LIST, unpack_lists
 from .postings import Details, Inverted, Weighted
 from .segment_file import SegmentFile
+
+_NONE: Final = np.empty(0, np.intp)
+_NO_WEIGHTS: Final = np.empty(0, WEIGHT)
 
 
 class TermDictionary:
@@ -31,11 +36,12 @@ class TermDictionary:
 
     def count_before(self, term: bytes) -> int:
         first = max(self._guide.count_before(term) - 1, 0) * TERMS_A_PAGE
-        return first + self._terms.span(first, min(first + TERMS_A_PAGE, len(self))).count_before(term)
+        return first_not_before(self._terms, term, first, min(first + TERMS_A_PAGE, len(self)))
 
-    def number_of(self, term: bytes) -> int | None:
+    def number_of(self, term: bytes) -> int:
+        """-1 if it is not there."""
         number = self.count_before(term)
-        return number if number < len(self) and self.get(number) == term else None
+        return number if number < len(self) and self.get(number) == term else -1
 
     def counts(self, first: int, after: int) -> np.ndarray:
         start, width = self._counts.start, self._count_type.itemsize
@@ -50,8 +56,9 @@ class TermDictionary:
 
 class ArrayField(SegmentField):
     def __init__(self, file: SegmentFile, name: str, document_count: int) -> None:
-        self._file, self._name, self._document_count = file, name, document_count
-        self.has_positions, self._boost = FieldFacts(*file.facts["fields"][name])
+        facts = FieldFacts(*file.facts["fields"][name])
+        super().__init__(facts.has_positions)
+        self._file, self._name, self._document_count, self._boost = file, name, document_count, float(facts.boost)
         self.dictionary = TermDictionary(file, name)
         self._steps = StoredStrings(file, section_name(name, "steps"))
         self._details = StoredStrings.if_finished(file, section_name(name, "details"))
@@ -60,63 +67,60 @@ class ArrayField(SegmentField):
 
     def count(self, term: bytes) -> int:
         number = self.dictionary.number_of(term)
-        return 0 if number is None else self.dictionary.counts(number, number + 1).item()
+        return self.dictionary.counts(number, number + 1).item() if number >= 0 else 0
 
-    def postings(self, term: bytes) -> TermPostings | None:
-        number = self.dictionary.number_of(term)
-        if number is None:
-            return None
-        documents, uses = self._walk([self._steps.get(number)])
-        unusual = self._weights.get(number) if self._weights else b""
-        return TermPostings(documents, _unpacked_weights(unusual) if unusual else usual_weights(uses, self._boost))
+    def postings(self, terms: list[bytes]) -> Weighted:
+        return self._weighted([self.dictionary.number_of(term) for term in terms])[0]
 
     def uses(self, term: bytes, format: Format) -> Uses | None:
+        if not self.has_positions or self._details is None:
+            return super().uses(term, format)
         number = self.dictionary.number_of(term)
-        if number is None or not (self.has_positions and self._details):
-            return None if number is None else super().uses(term, format)
-        return Uses(_destinations(unpack_lists([self._steps.get(number)])), unpack_lists([self._details.get(number)]))
+        if number < 0:
+            return None
+        steps, positions = unpack_lists([self._steps.get(number)])[0], unpack_lists([self._details.get(number)])[0]
+        return Uses(_destinations(steps), positions)
 
     def terms(self, first: bytes = b"", after: bytes | None = None) -> TermList:
         end = len(self.dictionary) if after is None else self.dictionary.count_before(after)
         return self.dictionary.span(self.dictionary.count_before(first), end)
 
     def weighted(self, listed: TermList) -> Weighted:
-        return self._weighted(listed)[0]
+        return self._weighted(listed.handles.tolist())[0]
 
     def inverted(self, listed: TermList) -> Inverted:
-        weighted, uses = self._weighted(listed)
-        return Inverted(listed.terms.tolist(), *weighted, self._details_of(listed.handles, uses))
+        terms: list[int] = listed.handles.tolist()
+        (counts, documents, weights), uses = self._weighted(terms)
+        return Inverted(listed.terms.tolist(), counts, documents, weights, self._details_of(terms, uses))
 
-    def _details_of(self, terms: np.ndarray, uses: np.ndarray) -> Details:
+    def _details_of(self, terms: list[int], uses: np.ndarray) -> Details:
         if self._details is None:
             return Details(np.zeros(len(uses), np.intp), np.empty(0, np.uint8))
-        numbers = unpack_lists(self._details.take(terms))
+        numbers = unpack_lists(self._details.take(terms))[0]
         if self.has_positions:
             return Details(uses, numbers)
         values = b"".join(map(unsqueezed, self._values.take(terms))) if self._values else b""
         return Details(numbers.astype(np.intp), np.frombuffer(values, np.uint8))
 
-    def _weighted(self, listed: TermList) -> tuple[Weighted, np.ndarray]:
-        documents, uses = self._walk(self._steps.take(listed.handles))
-        term_edges = edges_of(listed.counts)
-        # Each term's steps start afresh.
-        second = listed.counts.item(0) if len(listed.counts) else 0
-        documents[second:] -= (documents.take(term_edges[1:-1] - 1) + 1).repeat(listed.counts[1:])
-        weights = usual_weights(uses, self._boost)
-        for term, unusual in enumerate(self._weights.take(listed.handles) if self._weights else ()):
-            if unusual:
-                weights[term_edges[term] : term_edges[term + 1]] = _unpacked_weights(unusual)
-        return Weighted(listed.counts, documents, weights), uses
-
-    def _walk(self, lists: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
-        """Where the steps lead, and how many uses each posting has."""
-        steps = unpack_lists(lists)
-        if not self.has_positions:
-            return _destinations(steps), np.ones(len(steps), np.intp)
+    def _weighted(self, terms: list[int]) -> tuple[Weighted, np.ndarray]:
+        """Also gives the number of uses in each posting. A term's number may be -1."""
+        if max(terms, default=-1) < 0:
+            return Weighted(np.zeros(len(terms), np.intp), _NONE, _NO_WEIGHTS), _NONE
+        steps, step_edges = unpack_lists([self._steps.get(term) if term >= 0 else EMPTY_LIST for term in terms])
         is_edge = np.empty(len(steps) + 1, bool)
-        is_edge[:-1], is_edge[-1] = steps, True
+        is_edge[:-1], is_edge[-1] = steps if self.has_positions else True, True
         edges = is_edge.nonzero()[0]
-        return _destinations(steps.take(edges[:-1])), edges[1:] - edges[:-1]
+        uses, term_edges = edges[1:] - edges[:-1], edges.searchsorted(step_edges)
+        counts = term_edges[1:] - term_edges[:-1]
+        # Each term's steps start afresh.
+        walked = edges_of(steps.take(edges[:-1]))
+        documents = walked[1:] - (walked.take(term_edges[:-1]) + 1).repeat(counts)
+        weights = usual_weights(uses, self._boost)
+        if self._weights is not None:
+            for place, term in enumerate(terms):
+                if term >= 0 and (unusual := self._weights.get(term)):
+                    weights[term_edges[place] : term_edges[place + 1]] = np.frombuffer(unsqueezed(unusual), WEIGHT)
+        return Weighted(counts, documents, weights), uses
 
     def _read_length_bytes(self) -> np.ndarray:
         return read_length_bytes(self._file, self._name, self._document_count)
@@ -126,10 +130,6 @@ def _destinations(steps: np.ndarray) -> np.ndarray:
     documents = steps.astype(np.intp)
     documents[:1] -= 1
     return np.add.accumulate(documents, out=documents)
-
-
-def _unpacked_weights(packed: bytes) -> np.ndarray:
-    return np.frombuffer(unsqueezed(packed), WEIGHT)
 
 
 def read_length_bytes(file: SegmentFile, field: str, document_count: int) -> np.ndarray:

@@ -58,14 +58,7 @@ class ByteStrings:
 
     def count_before(self, string: bytes) -> int:
         """For strings that are sorted."""
-        low, high = 0, len(self)
-        while low < high:
-            middle = (low + high) // 2
-            if self.get(middle) < string:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+        return first_not_before(self, string, 0, len(self))
 
 
 class StringsWriter:
@@ -95,11 +88,11 @@ class StoredStrings:
     def __init__(self, file: SegmentFile, name: str) -> None:
         self._file = file
         self._start = file.section(name).start
-        self._edges = file.section(f"{name} edges")
-        self._edge_type = np.dtype(self._edges.item_type)
+        edges = file.section(f"{name} edges")
+        self._edge_type = np.dtype(edges.item_type)
         self._width: int = self._edge_type.itemsize
-        self._edges_start = self._edges.start
-        self._count = self._edges.size // self._width - 1
+        self._edges_start = edges.start
+        self._count = edges.size // self._width - 1
 
     @staticmethod
     def if_finished(file: SegmentFile, name: str) -> "StoredStrings | None":
@@ -119,15 +112,24 @@ class StoredStrings:
         edges -= start
         return ByteStrings(self._file.read(self._start + start, self._start + start + edges.item(-1)), edges)
 
-    def take(self, numbers: np.ndarray) -> list[bytes]:
-        starts: list[int] = self._file.items(self._edges, self._edge_type, numbers).tolist()
-        ends: list[int] = self._file.items(self._edges, self._edge_type, numbers + 1).tolist()
-        return [self._file.read(self._start + start, self._start + ends[place]) for place, start in enumerate(starts)]
+    def take(self, numbers: list[int]) -> list[bytes]:
+        return [self.get(number) for number in numbers]
 
     def _edge_bytes(self, first: int, after: int) -> bytes:
         if not 0 <= first <= after <= self._count:
             raise IndexError(first)
         return self._file.read(self._edges_start + first * self._width, self._edges_start + (after + 1) * self._width)
+
+
+def first_not_before(strings: ByteStrings | StoredStrings, string: bytes, low: int, high: int) -> int:
+    """Among these of the sorted strings."""
+    while low < high:
+        middle = (low + high) // 2
+        if strings.get(middle) < string:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 def squeezed(data: bytes) -> bytes:

@@ -1,8 +1,7 @@
 """One field of one segment, whatever its codec."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from whoosh.formats import Format
@@ -35,14 +34,7 @@ class TermList(NamedTuple):
         return (self.span(chunk.start, chunk.stop) for chunk in chunks_of(self.counts))
 
 
-NO_TERMS = TermList(ByteStrings.of([]), np.empty(0, np.intp), np.empty(0, np.intp))
-
-
-class TermPostings(NamedTuple):
-    """The documents that hold one term, deleted ones too, and its weight in each."""
-
-    documents: np.ndarray
-    weights: np.ndarray
+NO_TERMS: Final = TermList(ByteStrings.of([]), np.empty(0, np.intp), np.empty(0, np.intp))
 
 
 class Uses(NamedTuple):
@@ -53,18 +45,23 @@ class Uses(NamedTuple):
 
 
 class SegmentField:
-    has_positions: bool  # whether those are its details
+    def __init__(self, has_positions: bool) -> None:
+        self.has_positions = has_positions  # whether those are its details
+        self._length_bytes: np.ndarray | None = None
 
-    @cached_property
+    @property
     def length_bytes(self) -> np.ndarray:
         """Each document's length as Whoosh's `length_to_byte` gives it, or 0."""
-        return self._read_length_bytes()
+        if self._length_bytes is None:
+            self._length_bytes = self._read_length_bytes()
+        return self._length_bytes
 
     def count(self, term: bytes) -> int:
         """Of the documents that hold it, deleted ones too."""
         raise NotImplementedError
 
-    def postings(self, term: bytes) -> TermPostings | None:
+    def postings(self, terms: list[bytes]) -> Weighted:
+        """With deleted documents. A term that is not there has a count of 0."""
         raise NotImplementedError
 
     def uses(self, term: bytes, format: Format) -> Uses | None:

@@ -87,7 +87,7 @@ def _copy_stored(reader: SegmentReader, schema: Schema, writer: DocumentsWriter)
     for start in range(0, len(live), _STORED_AT_A_TIME):
         numbers = live[start : start + _STORED_AT_A_TIME]
         if is_kept_whole:
-            writer.add_stored(documents.stored.take(numbers), documents.stored_names)
+            writer.add_stored(documents.stored.take(numbers.tolist()), documents.stored_names)
             continue
         for stored in map(documents.stored_fields, numbers.tolist()):
             kept = {name: value for name, value in stored.items() if name in schema and schema[name].stored}

@@ -17,6 +17,7 @@ _DEFLATED: Final = 8
 _LONG_HEADER: Final = 5
 _SHORTEST_DEFLATED: Final = 128
 _HEADERS: Final = [bytes([header]) for header in range(2 * _DEFLATED)]
+EMPTY_LIST: Final = b"\1"
 _NO_ZLIB_HEADER: Final = -9
 
 
@@ -43,13 +44,13 @@ def _deflated(planes: bytes) -> bytes:
     return deflater.compress(planes) + deflater.flush()
 
 
-def unpack_lists(lists: list[bytes]) -> np.ndarray:
-    """Their numbers, one list after another."""
+def unpack_lists(lists: list[bytes]) -> tuple[np.ndarray, list[int]]:
+    """Their numbers, one list after another, and the edges of the lists."""
     widest = 1
     for packed in lists:
         widest = max(widest, packed[0] & ~_DEFLATED)
     planes: list[list[bytes]] = [[] for _ in range(widest)]
-    total = 0
+    edges = [0]
     for packed in lists:
         width = packed[0] & ~_DEFLATED
         if packed[0] & _DEFLATED:
@@ -62,8 +63,8 @@ def unpack_lists(lists: list[bytes]) -> np.ndarray:
             planes[0].append(packed[1 : 1 + length])
         for plane in range(1, widest):
             planes[plane].append(upper[(plane - 1) * length : plane * length] if plane < width else bytes(length))
-        total += length
-    all_bytes = bytearray(_PLANES * total)
+        edges.append(edges[-1] + length)
+    all_bytes = bytearray(_PLANES * edges[-1])
     for plane in range(widest):
         all_bytes[plane::_PLANES] = b"".join(planes[plane])
-    return np.frombuffer(all_bytes, _NUMBER)
+    return np.frombuffer(all_bytes, _NUMBER), edges

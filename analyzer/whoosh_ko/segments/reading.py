@@ -41,8 +41,9 @@ def deleted_documents(segment: SegmentReader) -> np.ndarray:
 def holders(segment: SegmentReader, name: str, term: bytes) -> Iterator[int]:
     """The documents that hold a term and are not deleted."""
     field = field_of(segment, name)
-    postings = field and field.postings(term)
-    return (number for number in postings.documents.data if not segment.is_deleted(number)) if postings else iter(())
+    return (
+        number for number in (field.postings([term]).documents.data if field else ()) if not segment.is_deleted(number)
+    )
 
 
 def held_terms(reader: IndexReader, name: str, terms: Iterable[str]) -> set[str]:

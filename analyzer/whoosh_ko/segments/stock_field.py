@@ -1,7 +1,7 @@
 """A field of a segment that one of Whoosh's own writers made, read as arrays."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import compress, takewhile
 
 import numpy as np
 from whoosh.codec.whoosh3 import W3TermsReader
@@ -9,7 +9,7 @@ from whoosh.reading import SegmentReader, TermInfo
 
 from ..internals import stock_segments
 from .byte_strings import ByteStrings
-from .field import NO_TERMS, SegmentField, TermList, TermPostings
+from .field import NO_TERMS, SegmentField, TermList
 from .postings import Inverted, Weighted, details_of, is_positions
 
 # It is all there is to know of a term that one document has, as most terms are.
@@ -19,7 +19,7 @@ _HANDLE = np.dtype([("first_document", np.intp), ("weight", np.float32)])
 class StockField(SegmentField):
     def __init__(self, reader: SegmentReader, name: str) -> None:
         self.format = reader.schema[name].format
-        self.has_positions = is_positions(self.format)
+        super().__init__(is_positions(self.format))
         self._reader, self._name = reader, name
         self._terms = stock_segments.terms_reader(reader)
         self._kept = NO_TERMS
@@ -28,8 +28,9 @@ class StockField(SegmentField):
     def count(self, term: bytes) -> int:
         return self._terms.term_info(self._name, term).doc_frequency() if (self._name, term) in self._terms else 0
 
-    def postings(self, term: bytes) -> TermPostings | None:
-        return TermPostings(*self._read([term])) if (self._name, term) in self._terms else None
+    def postings(self, terms: list[bytes]) -> Weighted:
+        counts = np.array(list(map(self.count, terms)), np.intp)
+        return Weighted(counts, *self._read(list(compress(terms, counts))))
 
     def keep_terms_from(self, first: bytes) -> None:
         if self._kept_from is None or first < self._kept_from:

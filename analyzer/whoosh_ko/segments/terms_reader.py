@@ -14,7 +14,7 @@ from whoosh.util.numeric import byte_to_length
 
 from ..support.runs import edges_of
 from .array_field import ArrayField
-from .field import TermList, TermPostings
+from .field import TermList
 from .leaf_matcher import TermMatcher
 from .postings import Weighted
 from .segment_file import SegmentFile
@@ -48,8 +48,7 @@ class ArrayTermsReader(TermsReader):
         return self.term_info(fieldname, text).weight() if (fieldname, text) in self else 0
 
     def term_info(self, fieldname: str, text: bytes) -> TermInfo:
-        field, postings = self._postings(fieldname, text)
-        return next(_infos(field, Weighted(np.array([len(postings.documents)]), postings.documents, postings.weights)))
+        return next(_infos(*self._postings(fieldname, text)))
 
     def matcher(self, fieldname: str, text: bytes, format_: Format, scorer: BaseScorer | None = None) -> Matcher:
         field, postings = self._postings(fieldname, text)
@@ -86,9 +85,9 @@ class ArrayTermsReader(TermsReader):
                 yield name, field, field.dictionary.span(start, min(start + size, len(field.dictionary)))
                 start, size = start + size, min(2 * size, _LONGEST_SPAN)
 
-    def _postings(self, fieldname: str, text: bytes) -> tuple[ArrayField, TermPostings]:
+    def _postings(self, fieldname: str, text: bytes) -> tuple[ArrayField, Weighted]:
         field = self.field(fieldname)
-        if field and (postings := field.postings(text)):
+        if field and len((postings := field.postings([text])).documents):
             return field, postings
         raise TermNotFound(f"No term {fieldname}:{text!r}")
 
