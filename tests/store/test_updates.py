@@ -30,6 +30,15 @@ def test_a_second_run_reads_only_what_changed(run, docs):
     assert (titles(run, "우산"), titles(run, "장화")) == ("cdefghz", "a")
 
 
+def test_a_file_that_was_only_touched_is_not_indexed_again(run, docs):
+    segments = sorted(Path("ix").glob("*.seg"))
+    (docs / "a.txt").write_bytes((docs / "a.txt").read_bytes())
+    os.utime(docs / "a.txt", (1, 1))
+    assert "0 added, 0 updated, 0 removed, 8 unchanged" in run("index", "ix").stdout
+    assert sorted(Path("ix").glob("*.seg")) == segments
+    assert "8 updated" in run("index", "ix", docs, "--encoding", "utf-8").stdout
+
+
 def test_other_sources_stay_unless_pruned(run, docs):
     run("index", "ix", write_records([{"title": "r", "text": "우산"}]))
     assert titles(run, "우산") == "abcdefghr"

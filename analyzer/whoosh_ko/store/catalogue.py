@@ -35,6 +35,7 @@ class FileRecord(NamedTuple):
     is_blank: bool = False
     problem: str = ""  # why it could not be read. Its earlier documents stay.
     duplicate_ids: str = ""  # some of those that it gives more than once
+    digest: str = ""  # of the bytes that gave its documents
 
 
 class SourceRecord(NamedTuple):

@@ -1,5 +1,6 @@
 """Compares the sources with the catalogue, and reads what has changed."""
 
+import hashlib
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -7,12 +8,15 @@ from pathlib import Path
 
 from ..readers.finding import nearest_root
 from ..readers.isolation import read_files
+from ..readers.source import LARGEST_FILE
 from ..readers.spool import Spool, Unreadable
 from ..support.progress import Progress
 from .catalogue import FileRecord, Stamp
 from .survey import Survey
 
 _IDS_SHOWN = 3
+_PIECE = 1 << 20
+_DIGEST_LENGTH = 24
 # A blank file has at most a byte order mark and a line break or two.
 _LARGEST_BLANK_FILE = 16
 _BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
@@ -37,7 +41,10 @@ def read_changes(old: dict[str, FileRecord], survey: Survey, spool: Spool, jobs:
         now = FileRecord(Stamp.of(status), survey.sources.options_of(path))
         if (before.stamp, before.options) == (now.stamp, now.options):
             continue
-        now = now._replace(is_blank=_is_blank(path, status))
+        now = now._replace(is_blank=_is_blank(path, status), digest=_digest(path, status))
+        if _was_only_touched(before, now):
+            changes.files[path] = before._replace(stamp=now.stamp)
+            continue
         if not (now.is_blank and before.documents and not before.is_blank):
             to_read[path] = now
         elif survey.prunes:
@@ -51,6 +58,24 @@ def read_changes(old: dict[str, FileRecord], survey: Survey, spool: Spool, jobs:
     _report_found(changes, survey, spool)
     _settle_absent(changes, survey)
     return changes
+
+
+def _was_only_touched(before: FileRecord, now: FileRecord) -> bool:
+    if before.problem or not (before.stamp and now.stamp and now.digest):
+        return False
+    is_same_reader = before.stamp.readers_version == now.stamp.readers_version
+    return is_same_reader and (before.digest, before.options) == (now.digest, now.options)
+
+
+def _digest(path: str, status: os.stat_result) -> str:
+    """Empty for a file that cannot be read. Its reader will name the cause."""
+    digest = hashlib.sha256()
+    if status.st_size <= LARGEST_FILE:
+        with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            while piece := file.read(min(status.st_size + 1, _PIECE)):
+                digest.update(piece)
+            return digest.hexdigest()[:_DIGEST_LENGTH]
+    return ""
 
 
 def _is_blank(path: str, status: os.stat_result) -> bool:
