@@ -10,6 +10,7 @@ from whoosh.fields import Schema
 from whoosh.filedb.filestore import FileStorage, Storage
 from whoosh.index import TOC, FileIndex, Index, clean_files
 from whoosh.reading import IndexReader
+from whoosh.searching import Searcher
 from whoosh.writing import IndexingError, SegmentWriter
 
 
@@ -106,6 +107,17 @@ class SegmentCommitter(SegmentWriter):
 def committed_segments(ix: FileIndex) -> list[Segment]:
     """Without opening them, as a reader would."""
     return ix._segments()
+
+
+class Commit:
+    """An index's table of contents, read once for any number of searchers."""
+
+    def __init__(self, ix: FileIndex) -> None:
+        self._ix, self._contents = ix, ix._read_toc()
+
+    def searcher(self) -> Searcher:
+        ix, contents = self._ix, self._contents
+        return Searcher(ix._reader(ix.storage, contents.schema, contents.segments, contents.generation), fromindex=ix)
 
 
 class _Syncing:

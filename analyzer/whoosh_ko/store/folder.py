@@ -12,13 +12,14 @@ import zlib
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from whoosh import index
 from whoosh.fields import Schema
 from whoosh.searching import Searcher
 
-from ..internals.committing import committed_segments
+from ..internals.committing import Commit, committed_segments
 from ..support.atomic_write import write_whole
 from ..support.errors import InputError, damaged
 from .catalogue import Catalogue
@@ -43,7 +44,7 @@ def open_searcher(folder: str | os.PathLike[str]) -> Searcher:
     for _ in range(_TRIES):
         before = latest_commit(folder)
         try:
-            searcher = CheckedStorage(folder).open_index().searcher()
+            searcher = _commit_of(folder.absolute(), before).searcher()
         except PermissionError:
             raise
         except Exception as error:  # Whoosh passes on whatever its decoders raise.
@@ -57,10 +58,17 @@ def open_searcher(folder: str | os.PathLike[str]) -> Searcher:
     raise InputError(f"{folder}: this index keeps changing; try again")
 
 
+@lru_cache(maxsize=4)
+def _commit_of(folder: Path, _latest: Hashable) -> Commit:
+    """With a concept model, reading the table of contents takes several times as long as a query."""
+    return Commit(CheckedStorage(folder).open_index())
+
+
 def latest_commit(folder: str | os.PathLike[str]) -> Hashable:
     """A value that changes with each commit, and when another index takes the folder's place."""
     with suppress(FileNotFoundError):
-        return tuple((path.name, path.stat().st_mtime_ns) for path in contents_files(Path(folder)))
+        files = ((path.name, path.stat()) for path in contents_files(Path(folder)))
+        return tuple((name, status.st_mtime_ns, status.st_ino, status.st_size) for name, status in files)
     return ()
 
 
