@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +20,8 @@ _LIKE_SOUND, _NEAR_KEY, _SWAP = 0.5, 0.7, 0.8
 # In a word of this many letters or fewer, two slips would reach almost any other.
 _SHORT_WORD = 6
 _SYLLABLES = np.arange(hangul.CODES.start, hangul.CODES.stop)
-_LETTER_COUNTS = np.ones(1 << 16, np.int32)
-_LETTER_COUNTS[_SYLLABLES] = np.where(hangul.finals_of(_SYLLABLES) == "", 2, 3)
+# A syllable more or less.
+_MOST_BYTES_OFF = 3
 
 
 @cache
@@ -37,52 +36,52 @@ def _cheap_changes() -> dict[str, dict[int, float]]:
     return dict(costs)
 
 
-class _Spelled(NamedTuple):
-    words: ByteStrings
-    letter_sets: np.ndarray
-    lengths: np.ndarray  # in letters
-
-    @classmethod
-    def of(cls, words: ByteStrings) -> "_Spelled":
-        codes, data = _codes(words.data.decode()), np.frombuffer(words.data, np.uint8)
-        is_word_start = np.zeros(len(data), bool)
-        is_word_start[words.edges[:-1]] = True
-        # In UTF-8, all but a character's first byte start with the bits 10.
-        starts = np.flatnonzero(is_word_start[data >> 6 != 2])
-        sets = np.bitwise_or.reduceat(_letter_sets().take(codes), starts)
-        return cls(words, sets, np.add.reduceat(_LETTER_COUNTS.take(codes), starts))
-
-
-class NearWords:
-    """Picks the words with nearly the same letters, and compares them all at once."""
-
-    def __init__(self, lists: list[ByteStrings]) -> None:
-        self._lists = [_Spelled.of(words) for words in lists if len(words)]
-
-    def of(self, typed: str) -> Iterator[tuple[float, str]]:
-        """Each near word, after its distance."""
-        spelled = jamo.letters(typed)
-        if len(spelled) > LONGEST_WORD:
-            return
-        limit = 1 if len(spelled) <= _SHORT_WORD else 2
-        own = np.bitwise_or.reduce(_letter_sets().take(_codes(typed)))
-        by_length: dict[int, set[str]] = defaultdict(set)
-        for words, sets, lengths in self._lists:
-            numbers = np.flatnonzero(_has_few_bits(own & ~sets))
-            is_near = _has_few_bits(sets.take(numbers) & ~own) & (abs(lengths.take(numbers) - len(spelled)) <= limit)
-            for word, length in zip(
-                words.take(numbers[is_near]).tolist(), lengths[numbers[is_near]].tolist(), strict=True
-            ):
-                by_length[length].add(word.decode())
-        changes = np.ones((len(spelled), 1 << 16), np.float32)
-        for costs, letter, code in zip(changes, spelled, _codes(spelled), strict=True):
-            cheap = _cheap_changes().get(letter, {})
-            costs[list(cheap)] = list(cheap.values())
-            costs[code] = 0
-        for length, alike in by_length.items():
-            texts = list(alike)
+def near_words(typed: str, lists: list[ByteStrings]) -> Iterator[tuple[float, str]]:
+    """Each word that it may be a typo of, after its distance. Two quick tests leave few words to compare."""
+    spelled = jamo.letters(typed)
+    if len(spelled) > LONGEST_WORD:
+        return
+    limit = 1 if len(spelled) <= _SHORT_WORD else 2
+    by_length: dict[int, set[str]] = defaultdict(set)
+    for words in lists:
+        for word in _with_like_letters(typed, _with_like_shape(typed, words)):
+            by_length[len(jamo.letters(word))].add(word)
+    changes = np.ones((len(spelled), 1 << 16), np.float32)
+    for costs, letter, code in zip(changes, spelled, _codes(spelled), strict=True):
+        cheap = _cheap_changes().get(letter, {})
+        costs[list(cheap)] = list(cheap.values())
+        costs[code] = 0
+    for length in range(max(len(spelled) - limit, 1), len(spelled) + limit + 1):
+        if texts := list(by_length[length]):
             distances = _distances(changes, _codes(jamo.letters("".join(texts))).reshape(-1, length).T)
             yield from ((distances.item(near), texts[near]) for near in np.flatnonzero(distances <= limit + 1e-3))
+
+
+def _with_like_shape(typed: str, words: ByteStrings) -> ByteStrings:
+    """Those of about its size that share its first, second or last character, unless two slips can change it all."""
+    own, sizes = typed.encode(errors="replace"), words.sizes()
+    numbers = np.flatnonzero((sizes >= len(own) - _MOST_BYTES_OFF) & (sizes <= len(own) + _MOST_BYTES_OFF))
+    data, starts, sizes = np.frombuffer(words.data, np.uint8), words.edges.take(numbers), sizes.take(numbers)
+    is_alike = (sizes == len(own)) & (len(typed) <= 2)
+    # A character's last byte tells most of them apart.
+    for end in {len(typed[:count].encode(errors="replace")) for count in (1, 2)}:
+        is_alike |= data.take(starts + (end - 1), mode="clip") == own[end - 1]
+    is_alike |= data.take(starts + sizes - 1) == own[-1]
+    return words.take(numbers[is_alike])
+
+
+def _with_like_letters(typed: str, words: ByteStrings) -> list[str]:
+    if not len(words):
+        return []
+    data = np.frombuffer(words.data, np.uint8)
+    is_word_start = np.zeros(len(data), bool)
+    is_word_start[words.edges[:-1]] = True
+    # In UTF-8, all but a character's first byte start with the bits 10.
+    starts = np.flatnonzero(is_word_start[data >> 6 != 2])
+    sets = np.bitwise_or.reduceat(_letter_sets().take(_codes(words.data.decode())), starts)
+    own = np.bitwise_or.reduce(_letter_sets().take(_codes(typed)))
+    alike = np.flatnonzero(_has_few_bits(sets & ~own) & _has_few_bits(own & ~sets))
+    return list(map(bytes.decode, words.take(alike).tolist()))
 
 
 @cache

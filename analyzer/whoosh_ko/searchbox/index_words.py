@@ -11,9 +11,10 @@ from whoosh.searching import Searcher
 from ..korean.grams import FIRST_WORD_TERM
 from ..korean.text import hangul, jamo
 from ..search.term_scores import postings_of
+from ..segments.byte_strings import ByteStrings
 from ..segments.field import SegmentField, TermList
 from ..segments.reading import held_terms
-from .distance import NearWords
+from .distance import near_words
 
 _FIRST_WORD = FIRST_WORD_TERM.encode()
 _FIRST_ROUND = 16
@@ -57,7 +58,7 @@ class IndexWords:
 
     def near(self, word: str) -> list[tuple[float, str]]:
         """The words that it may be a typo of, each after its distance."""
-        return list(self._near.of(word))
+        return list(near_words(word, self._all_words))
 
     def live(self, words: Iterable[str]) -> Iterator[str]:
         """A segment goes on listing the words of deleted documents."""
@@ -66,12 +67,12 @@ class IndexWords:
         return filter(self.has, words)
 
     def prepare(self) -> None:
-        _ = self._near
+        _ = self._all_words
 
     def for_searcher(self, searcher: Searcher) -> "IndexWords":
         """Shares what suggestions need with another searcher of the same commit."""
         twin = IndexWords(searcher, self._fieldname)
-        twin._near = self._near
+        twin._all_words = self._all_words
         return twin
 
     @cached_property
@@ -79,8 +80,8 @@ class IndexWords:
         return [field for field, _ in postings_of(self._searcher).field(self._fieldname).parts]
 
     @cached_property
-    def _near(self) -> NearWords:
-        return NearWords([field.terms(_FIRST_WORD).terms for field in self._fields])
+    def _all_words(self) -> list[ByteStrings]:
+        return [field.terms(_FIRST_WORD).terms for field in self._fields]
 
     def _starting(self, start: _Start) -> list[TermList]:
         first, last = (f"{start.letters}{chr(start.codes[end])}".encode(errors="replace") for end in (0, -1))
