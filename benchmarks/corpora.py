@@ -18,3 +18,12 @@ def paragraphs(data: Path, count: int) -> list[str]:
     lines = [line for text in files for line in text.split("\n") if len(line) >= 100]
     random.Random(0).shuffle(lines)
     return list(islice(cycle(lines), count))
+
+
+def titles(data: Path, count: int) -> list[str]:
+    """All titles in seeded order, repeated if there are too few."""
+    files = [lzma.decompress(path.read_bytes()).decode() for path in sorted(data.glob("titles/train/*.txt.xz"))]
+    files += [path.read_text("utf-8") for path in sorted(data.glob("titles/measure/*.txt"))]
+    lines = [line for text in files for line in text.split("\n") if line.strip()]
+    random.Random(0).shuffle(lines)
+    return list(islice(cycle(lines), count))

@@ -34,7 +34,7 @@ from whoosh_ko.store.schema import BODY
 
 Rows = Iterator[list[str]]
 COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()"]
-PARAGRAPHS, FILES, NOUNS, CLIENTS, SECONDS = 50_000, 10_000, 1000, 8, 60
+PARAGRAPHS, FILES, NOUNS, CLIENTS, SECONDS = 100_000, 10_000, 1000, 8, 60
 BROAD_QUERIES = [
     *["*", "3 * 5", "?*", "*다", "[가 TO 힣]", "id:*", "NOT x", '"수 등"~999', "정보 검색"],
     " OR ".join(f"{syllable}*" for syllable in "가이사정수다기지대인"),
