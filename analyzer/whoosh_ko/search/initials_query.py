@@ -6,8 +6,7 @@ import numpy as np
 
 from ..korean.grams import ENDS_WORD, GRAM_SIZE, LETTER_STEP, STARTS_WORD, gram_range, gram_syllables
 from ..korean.text import hangul
-from ..segments.postings import positions_in
-from ..support.runs import run_starts
+from ..support.runs import edges_of, run_starts
 from .document_sets import NO_DOCUMENTS, common, distinct
 from .executor import Executor
 from .queries import Syllables
@@ -77,13 +76,12 @@ def _uses_of_pair(postings: IndexPostings, field: IndexField, letters: str, flag
                 listed = listed.take(np.flatnonzero(is_gram))
             codes = gram_syllables(listed.terms.data)
             fitting = np.flatnonzero((codes[:, 1] >= seconds.start) & (codes[:, 1] < seconds.stop))
-            if len(fitting):
-                own = part.inverted(listed.take(fitting))
-                sizes, positions = positions_in(own, field.kind.format)
-                kept = np.flatnonzero(positions & flags == flags)
-                letter_starts = positions.take(kept) // LETTER_STEP * LETTER_STEP
-                places.append(as_places(own.documents.repeat(sizes).take(kept) + offset, letter_starts))
-                syllables.append(codes.astype(np.uint16).take(fitting.repeat(own.counts).repeat(sizes).take(kept), 0))
+            uses = part.uses(listed.take(fitting), field.kind.format)
+            kept = np.flatnonzero(uses.positions & flags == flags)
+            letter_starts = uses.positions.take(kept) // LETTER_STEP * LETTER_STEP
+            places.append(as_places(uses.documents.take(kept) + offset, letter_starts))
+            kept_counts = np.diff(kept.searchsorted(edges_of(uses.counts)))
+            syllables.append(codes[fitting].astype(np.uint16).repeat(kept_counts, 0))
         all_places = np.concatenate(places)
         order = all_places.argsort()
         return _Uses(all_places.take(order), np.concatenate(syllables).take(order, 0))

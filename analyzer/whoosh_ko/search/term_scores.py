@@ -185,7 +185,8 @@ class IndexPostings:
     def _places(self, field: IndexField, text: Any) -> np.ndarray:
         term, pieces = field.term(text), []
         for part, offset in field.parts:
-            if uses := part.uses(term, field.kind.format):
+            uses = part.uses_of(term, field.kind.format)
+            if len(uses.documents):
                 pieces.append(as_places(uses.documents + offset if offset else uses.documents, uses.positions))
         return joined(pieces) if pieces else NO_DOCUMENTS
 

@@ -5,7 +5,6 @@ from typing import Final
 import numpy as np
 from whoosh.formats import Format
 
-from ..support.runs import edges_of
 from .byte_strings import StoredStrings, first_not_before, unsqueezed
 from .field import NO_TERMS, SegmentField, TermList, Uses
 from .field_sections import TERMS_A_PAGE, WEIGHT, FieldFacts, section_name, usual_weights
@@ -72,14 +71,19 @@ class ArrayField(SegmentField):
     def postings(self, terms: list[bytes]) -> Weighted:
         return self._weighted([self.dictionary.number_of(term) for term in terms])[0]
 
-    def uses(self, term: bytes, format: Format) -> Uses | None:
-        if not self.has_positions or self._details is None:
-            return super().uses(term, format)
+    def uses_of(self, term: bytes, format: Format) -> Uses:
         number = self.dictionary.number_of(term)
-        if number < 0:
-            return None
-        steps, positions = unpack_lists([self._steps.get(number)])[0], unpack_lists([self._details.get(number)])[0]
-        return Uses(_destinations(steps), positions)
+        return self._uses([number] if number >= 0 else []) if self.has_positions else super().uses_of(term, format)
+
+    def uses(self, listed: TermList, format: Format) -> Uses:
+        return self._uses(listed.handles.tolist()) if self.has_positions else super().uses(listed, format)
+
+    def _uses(self, terms: list[int]) -> Uses:
+        if not terms or self._details is None:
+            return Uses(_NONE, _NONE, _NONE)
+        steps, step_edges = unpack_lists(self._steps.take(terms))
+        edges = np.array(step_edges)
+        return Uses(edges[1:] - edges[:-1], _destinations(steps, edges), unpack_lists(self._details.take(terms))[0])
 
     def terms(self, first: bytes = b"", after: bytes | None = None) -> TermList:
         end = len(self.dictionary) if after is None else self.dictionary.count_before(after)
@@ -112,9 +116,7 @@ class ArrayField(SegmentField):
         edges = is_edge.nonzero()[0]
         uses, term_edges = edges[1:] - edges[:-1], edges.searchsorted(step_edges)
         counts = term_edges[1:] - term_edges[:-1]
-        # Each term's steps start afresh.
-        walked = edges_of(steps.take(edges[:-1]))
-        documents = walked[1:] - (walked.take(term_edges[:-1]) + 1).repeat(counts)
+        documents = _destinations(steps.take(edges[:-1]), term_edges)
         weights = usual_weights(uses, self._boost)
         if self._weights is not None:
             for place, term in enumerate(terms):
@@ -126,10 +128,15 @@ class ArrayField(SegmentField):
         return read_length_bytes(self._file, self._name, self._document_count)
 
 
-def _destinations(steps: np.ndarray) -> np.ndarray:
-    documents = steps.astype(np.intp)
-    documents[:1] -= 1
-    return np.add.accumulate(documents, out=documents)
+def _destinations(steps: np.ndarray, term_edges: np.ndarray) -> np.ndarray:
+    """Each term's steps start from -1."""
+    walked = np.empty(len(steps) + 1, np.intp)
+    walked[0], walked[1:] = -1, steps
+    np.add.accumulate(walked, out=walked)
+    documents = walked[1:]
+    if len(term_edges) > 2:
+        documents -= (walked.take(term_edges[:-1]) + 1).repeat(term_edges[1:] - term_edges[:-1])
+    return documents
 
 
 def read_length_bytes(file: SegmentFile, field: str, document_count: int) -> np.ndarray:

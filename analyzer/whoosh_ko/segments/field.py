@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from whoosh.formats import Format
 
+from ..support.runs import edges_of
 from .byte_strings import ByteStrings
 from .postings import Inverted, Weighted, chunks_of, positions_in
 
@@ -38,8 +39,9 @@ NO_TERMS: Final = TermList(ByteStrings.of([]), np.empty(0, np.intp), np.empty(0,
 
 
 class Uses(NamedTuple):
-    """Each use of a term."""
+    """Each use of some terms, one term after another."""
 
+    counts: np.ndarray  # by term
     documents: np.ndarray
     positions: np.ndarray
 
@@ -64,14 +66,15 @@ class SegmentField:
         """With deleted documents. A term that is not there has a count of 0."""
         raise NotImplementedError
 
-    def uses(self, term: bytes, format: Format) -> Uses | None:
+    def uses_of(self, term: bytes, format: Format) -> Uses:
+        return self.uses(self.only(term), format)
+
+    def uses(self, listed: TermList, format: Format) -> Uses:
         """For a format that has positions."""
-        listed = self.only(term)
-        if not len(listed.counts):
-            return None
         postings = self.inverted(listed)
         sizes, positions = positions_in(postings, format)
-        return Uses(postings.documents.repeat(sizes), positions)
+        counts = np.diff(edges_of(sizes).take(edges_of(postings.counts)))
+        return Uses(counts, postings.documents.repeat(sizes), positions)
 
     def only(self, term: bytes) -> TermList:
         return self.terms(term, term + b"\0")
