@@ -22,6 +22,7 @@ import numpy as np
 from corpora import paragraphs
 from report import print_table
 from whoosh.fields import TEXT
+from whoosh.spelling import ReaderCorrector
 
 from whoosh_ko import KoreanAnalyzer, KoreanSearch
 from whoosh_ko.demo.page.app import create_app
@@ -104,7 +105,12 @@ def typing(data: Path) -> Rows:
         documents = [Document("", "", text) for text in paragraphs(data, PARAGRAPHS)]
         with searcher_over(documents, TEXT(KoreanAnalyzer()), limitmb=4096) as plain:
             # At its best and fastest: one segment, and one syllable's distance.
-            rivals = {"whoosh-ko": box.suggest, "Whoosh's corrector": partial(plain.corrector(BODY).suggest, maxdist=1)}
+            rivals = {
+                "whoosh-ko": box.suggest,
+                "Whoosh's corrector": partial(
+                    ReaderCorrector(plain.reader(), BODY, plain.schema[BODY]).suggest, maxdist=1
+                ),
+            }
             results = {name: timed(suggest, typos) for name, suggest in rivals.items()}
         for name, (found, speed) in results.items():
             share = fmean(words[:1] == [noun] for words, noun in zip(found, nouns, strict=True))

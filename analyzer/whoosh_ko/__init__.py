@@ -16,6 +16,7 @@ from .search.highlighting import KoreanHighlighter
 from .search.parser import KoreanParser
 from .search.queries import Explanation
 from .search.related import Concepts
+from .searchbox import stock_calls
 from .searchbox.answers import Answer, Found, KoreanSearch
 from .searchbox.keyboard import switch_keyboard
 from .segments.codec import ArraySegment as ArraySegment  # Indexes name it.
@@ -56,3 +57,5 @@ __all__ = [
     "space",
     "switch_keyboard",
 ]
+
+stock_calls.install()

@@ -91,7 +91,7 @@ class KoreanBackend(WhooshSearchBackend):
 
     def _suggestion(self, query_string: str, options: dict[str, Any]) -> str | None:
         """The words that were typed, corrected to words of the records that the filters leave."""
-        plain_text = Restrictions(self.content_field_name, self.schema).plain_text(query_string)
+        plain_text = Restrictions([self.content_field_name], self.schema).plain_text(query_string)
         typed = options.get("spelling_query") or " ".join(_SYNTAX.sub(" ", plain_text).split())
         # What is left of the query without those words are its filters.
         restriction = " ".join(query_string[slice(*part.span())] for part in _STRUCTURE.finditer(plain_text))

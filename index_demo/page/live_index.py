@@ -1,6 +1,7 @@
-"""Keeps searchers on an index's latest commit, one for each request that is being answered."""
+"""Keeps one search box on an index's latest commit, for all requests."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,16 +18,16 @@ class LiveIndex:
     def __init__(self, folder: Path, *, variants: bool = True) -> None:
         self._folder, self._variants = folder, variants
         self._lock = threading.Lock()
-        self._commit: object = None
-        self._idle: list[KoreanSearch] = []
-        self._open_latest()
+        self._commit, self._box = latest_commit(folder), self._opened()
+        # The latest box has one use more than its requests, so that it stays open.
+        self._uses = Counter([self._box])
 
     @contextmanager
     def current(self) -> Iterator[KoreanSearch]:
-        """A Whoosh searcher seeks in its files, so no two requests share one."""
         try:
             with self._lock:
-                box, commit = self._take(), self._commit
+                box = self._latest()
+                self._uses[box] += 1
         except (InputError, OSError) as error:
             raise Unavailable(error) from None
         try:
@@ -35,26 +36,20 @@ class LiveIndex:
             raise Unavailable(error) from None
         finally:
             with self._lock:
-                if commit == self._commit:
-                    self._idle.append(box)
-                else:
-                    box.searcher.close()
+                self._release(box)
 
-    def _take(self) -> KoreanSearch:
-        if latest_commit(self._folder) != self._commit:
-            self._open_latest()
-        if self._idle:
-            return self._idle.pop()
-        searcher = open_searcher(self._folder)
-        if latest_commit(self._folder) == self._commit:
-            return self._first.for_searcher(searcher)
-        searcher.close()
-        return self._take()
+    def _latest(self) -> KoreanSearch:
+        if (commit := latest_commit(self._folder)) != self._commit:
+            earlier, self._box, self._commit = self._box, self._opened(), commit
+            self._uses[self._box] += 1
+            self._release(earlier)
+        return self._box
 
-    def _open_latest(self) -> None:
-        commit = latest_commit(self._folder)
-        first = KoreanSearch(open_searcher(self._folder), BODY, variants=self._variants)
-        first.prepare()
-        for box in self._idle:
+    def _opened(self) -> KoreanSearch:
+        return KoreanSearch(open_searcher(self._folder), BODY, variants=self._variants)
+
+    def _release(self, box: KoreanSearch) -> None:
+        self._uses[box] -= 1
+        if not self._uses[box]:
+            del self._uses[box]
             box.searcher.close()
-        self._commit, self._first, self._idle = commit, first, [first]

@@ -82,7 +82,7 @@ def test_completion_at_every_keystroke(box, typed):
 
 def test_completion_is_by_frequency_and_keeps_what_came_before(box):
     assert box.complete("정ㅂ", 2) == ["정보", "정보검색"]
-    assert box.complete("맛있는 김치ㅉ") == ["맛있는 김치찌개"]
+    assert box.complete("끓인 김치ㅉ") == ["끓인 김치찌개"]
     assert "과자" in box.complete("고") and box.complete("PY") == ["python"]
     assert box.complete("") == box.complete("  ") == box.complete("뷁") == []
 

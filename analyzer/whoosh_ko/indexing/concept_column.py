@@ -47,7 +47,9 @@ class DocumentVectors:
         self._space = self._field.concepts.space
         self._layout = _layout(self._space.codes.shape[1])
         self._segments = segments_of(reader)
-        self._columns = [FixedColumn(segment, fieldname, self._layout) for segment, _ in self._segments]
+        self._columns = [
+            FixedColumn(one, fieldname, self._layout, bytes(self._layout.itemsize)) for one, _ in self._segments
+        ]
         self._edges = np.array([*(offset for _, offset in self._segments), reader.doc_count_all()])
 
     @staticmethod
@@ -65,10 +67,6 @@ class DocumentVectors:
             records = self._records(np.arange(start, min(start + _AT_A_TIME, self._edges[-1])))
             pieces.append(np.where(records["length"] > 0, records["concept"], np.uint16(len(self._space.centres))))
         return np.concatenate(pieces)
-
-    @cached_property
-    def concept_sizes(self) -> np.ndarray:
-        return np.bincount(self.concepts, minlength=len(self._space.centres) + 1)[:-1]
 
     def vectors(self, documents: np.ndarray) -> np.ndarray:
         """Of length 1. Here and below, `documents` are sorted."""

@@ -1,5 +1,6 @@
 """What Whoosh's schemas, queries and weightings know, but do not tell."""
 
+from whoosh.columns import NumericColumn
 from whoosh.fields import FieldType, Schema
 from whoosh.query import NumericRange, Query
 from whoosh.reading import IndexReader
@@ -26,3 +27,8 @@ def numeric_terms(query: NumericRange, reader: IndexReader) -> list[Query]:
 def bm25_settings(weighting: BM25F, field: str) -> tuple[float, float]:
     """K1 and B."""
     return weighting.K1, weighting._field_B.get(field, weighting.B)
+
+
+def number_type(column: NumericColumn) -> str:
+    """As `struct` names it."""
+    return f">{column._typecode}"

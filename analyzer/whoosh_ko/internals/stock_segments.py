@@ -1,5 +1,6 @@
 """Reads Whoosh's own segments a block at a time, through the private parts of its readers."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +10,9 @@ from whoosh.columns import ColumnReader
 from whoosh.matching import Matcher
 from whoosh.reading import SegmentReader
 from whoosh.util.numeric import length_to_byte
+
+# Whoosh's readers seek in files that they share, so only one thread may use them at a time.
+READING = threading.RLock()
 
 
 def terms_reader(reader: SegmentReader) -> TermsReader:
@@ -58,11 +62,11 @@ def length_bytes(reader: SegmentReader, field: str) -> bytes:
     documents, count = reader._perdoc, reader.doc_count_all()
     if not isinstance(documents, whoosh3.W3PerDocReader):
         return bytes(length_to_byte(documents.doc_field_length(number, field)) for number in range(count))
-    return column_bytes(documents._cached_reader(whoosh3._lenfield(field), whoosh3.LENGTHS_COLUMN), 1, count)
+    column = documents._cached_reader(whoosh3._lenfield(field), whoosh3.LENGTHS_COLUMN)
+    return column_bytes(column, 1).ljust(count, b"\0")
 
 
-def column_bytes(column: ColumnReader | None, size: int, count: int) -> bytes:
-    """For a column with `size` bytes for each document, which are zeros where it has no value."""
+def column_bytes(column: ColumnReader | None, size: int) -> bytes:
+    """For a column with `size` bytes for each document, up to the last one that has a value."""
     fixed: Any = column
-    stored = bytes(fixed._dbfile.get(fixed._basepos, fixed._count * size)) if hasattr(fixed, "_count") else b""
-    return stored.ljust(count * size, b"\0")
+    return bytes(fixed._dbfile.get(fixed._basepos, fixed._count * size)) if hasattr(fixed, "_count") else b""

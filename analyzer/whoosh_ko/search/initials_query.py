@@ -7,7 +7,7 @@ import numpy as np
 from ..korean.grams import ENDS_WORD, GRAM_SIZE, LETTER_STEP, STARTS_WORD, gram_range, gram_syllables
 from ..korean.text import hangul
 from ..support.runs import edges_of, run_starts
-from .document_sets import NO_DOCUMENTS, common, distinct
+from .document_sets import NO_DOCUMENTS, are_in, common, distinct
 from .executor import Executor
 from .queries import Syllables
 from .term_scores import PLACE_BITS, IndexField, IndexPostings, as_places
@@ -15,6 +15,7 @@ from .term_scores import PLACE_BITS, IndexField, IndexPostings, as_places
 # What the commonest readings gain if they are words, and not just syllables that meet.
 _WORD_FACTOR = 2.0
 _READINGS_LOOKED_UP = 50
+MOST_READINGS = 10
 _NO_SECOND = range(hangul.CODES.stop, hangul.CODES.stop + 1)
 
 
@@ -27,6 +28,9 @@ class _Matches(NamedTuple):
     documents: np.ndarray
     scores: np.ndarray
     readings: np.ndarray  # the syllables that were found, as strings, the likeliest first
+    # For each reading in each document:
+    holders: np.ndarray
+    reading_numbers: np.ndarray
 
 
 class Initials(Syllables):
@@ -41,6 +45,12 @@ class Initials(Syllables):
 
     def most_hits(self, executor: Executor) -> int:
         return len(self._matches(executor.postings).documents)
+
+    def readings(self, postings: IndexPostings, among: np.ndarray) -> list[str]:
+        """What it stands for in these documents, the likeliest first."""
+        found = self._matches(postings)
+        numbers = np.unique(found.reading_numbers[are_in(found.holders, among, postings.size)])
+        return found.readings.take(numbers[:MOST_READINGS]).tolist()
 
     def _matches(self, postings: IndexPostings) -> _Matches:
         field = postings.field(self.fieldname)
@@ -92,7 +102,7 @@ def _uses_of_pair(postings: IndexPostings, field: IndexField, letters: str, flag
 def _ranked(uses: _Uses, postings: IndexPostings, field: IndexField) -> _Matches:
     """BM25 favours rare words, but the searcher more likely means a common one."""
     if not len(uses.places):
-        return _Matches(NO_DOCUMENTS, np.empty(0), np.empty(0, str))
+        return _Matches(NO_DOCUMENTS, np.empty(0), np.empty(0, str), NO_DOCUMENTS, NO_DOCUMENTS)
     reading_of = np.zeros(len(uses.places), np.int64)
     for column in uses.syllables.T:
         _, firsts, reading_of = np.unique(reading_of << 16 | column, return_index=True, return_inverse=True)
@@ -105,4 +115,5 @@ def _ranked(uses: _Uses, postings: IndexPostings, field: IndexField) -> _Matches
             weights[reading] *= _WORD_FACTOR
     scores = postings.bm25(field, documents, counts) * weights.take(reading_of)
     best = np.maximum.reduceat(scores, run_starts(documents))
-    return _Matches(distinct(documents), best, readings.take((-weights).argsort(kind="stable")))
+    order = (-weights).argsort(kind="stable")
+    return _Matches(distinct(documents), best, readings.take(order), documents, order.argsort().take(reading_of))

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 import numpy as np
 from whoosh.matching import Matcher, ReadTooFar
+from whoosh.query.spans import Span
 
 FieldTerm = tuple[str, bytes]
 _FIRST_WINDOW: Final = 64
@@ -22,12 +23,15 @@ class ArrayMatcher(Matcher):
         self,
         documents: np.ndarray,
         scores: Callable[[], np.ndarray],
-        terms: Callable[[], Iterable[tuple[FieldTerm, np.ndarray]]],
+        terms: Callable[[], Iterable[tuple[FieldTerm, np.ndarray]]] = tuple,
+        spans: Callable[[int], list[Span]] = lambda _: [],
+        *,
+        may_skip: bool = True,
     ) -> None:
         # A single number is read several times faster through a view.
         self._documents: Any = documents.data
         self._count = len(documents)
-        self._make_scores, self._terms = scores, terms
+        self._make_scores, self._terms, self._spans, self._may_skip = scores, terms, spans, may_skip
         self._scores: Any = None
         self.reset()
 
@@ -72,8 +76,11 @@ class ArrayMatcher(Matcher):
     def supports(self, astype: str) -> bool:
         return False
 
+    def spans(self) -> list[Span]:
+        return self._spans(self.id())
+
     def supports_block_quality(self) -> bool:
-        return True
+        return self._may_skip
 
     def max_quality(self) -> float:
         return float(np.max(self._read_scores(), initial=0))

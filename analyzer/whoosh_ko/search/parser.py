@@ -16,7 +16,8 @@ from ..korean.grams import FIRST_WORD_TERM
 from ..support.errors import InputError
 from . import syntax as korean
 from .queries import KoreanQuery
-from .query_builder import Field, QueryBuilder
+from .query_builder import ANY_TERM, EVERY_WORD, Field, QueryBuilder
+from .word_runs import PhraseNode, PlainRun, RunNode, RunsPlugin
 
 LONGEST_QUERY = 10_000
 DEEPEST_NESTING = 50
@@ -58,16 +59,17 @@ class KoreanParser(QueryParser):
         if not self.fieldnames:
             raise ValueError("KoreanParser needs at least one field")
         super().__init__(self.fieldnames[0], schema, **options)
-        self.add_plugin(korean.RunsPlugin())
+        self.add_plugins([RunsPlugin(), korean.ComparisonPlugin()])
         if len(self.fieldnames) > 1:
             self.add_plugin(korean.MultifieldPlugin(self.fieldnames, self.fieldboosts))
         self._own_plugins = list(self.plugins) if options.get("plugins") is None else None
         self._groups: dict[object, _FieldGroups] = {}
 
     def default_set(self) -> list[plugins.Plugin]:
-        """Internal: Whoosh's plugins, with ours in the place of three of them."""
+        """Internal: Whoosh's plugins, with ours in the place of four of them."""
         ours = {
             plugins.FieldsPlugin: korean.FieldsPlugin,
+            plugins.OperatorsPlugin: korean.OperatorsPlugin,
             plugins.PhrasePlugin: korean.PhrasePlugin,
             plugins.WildcardPlugin: korean.WildcardPlugin,
         }
@@ -83,15 +85,22 @@ class KoreanParser(QueryParser):
         text = text.encode(errors="replace").decode()  # Half a surrogate pair cannot be a term.
         try:
             # A plugin that was added or removed may give any text a meaning.
-            is_plain = self.plugins == self._own_plugins and not debug and korean.PlainRun.fits(text)
-            query = self.build(korean.PlainRun(text) if is_plain else self.process(text, debug=debug))
+            is_plain = self.plugins == self._own_plugins and not debug and PlainRun.fits(text)
+            query = self.build(PlainRun(text) if is_plain else self.process(text, debug=debug))
         except (_TooDeep, RecursionError):
             return error_query(f"the query is nested more than {DEEPEST_NESTING} deep")
         except InputError:
             raise
         except Exception:
             # Whoosh's plugins fail on broken syntax with errors of any type. It was probably not meant as syntax.
-            query = self.run_query(korean.RunNode([syntax.WordNode(text).set_range(0, len(text))], is_bound=False))
+            return self.parse_text(text)
+        return NullQuery if query is None else KoreanQuery(query)
+
+    def parse_text(self, text: str) -> Query:
+        """As `parse`, but no character and no word is syntax. Use it for pasted titles and generated queries."""
+        if len(text) > LONGEST_QUERY:
+            return self.parse(text)
+        query = self.run_query(PlainRun(text.encode(errors="replace").decode())) if text.strip() else None
         return NullQuery if query is None else KoreanQuery(query)
 
     def build(self, node: syntax.SyntaxNode, depth: int = 0) -> Query | None:
@@ -102,6 +111,8 @@ class KoreanParser(QueryParser):
             return None
         if not isinstance(node, syntax.GroupNode):
             return _leaf(node.query(self))
+        if isinstance(node, syntax.OrGroup) and any(isinstance(child, korean.ExcludedGroup) for child in node):
+            return self.build(korean.with_exclusions_binding(node), depth)
         parts = [self.build(child, depth + 1) for child in node]
         present = [part for part in parts if part is not None]
         if isinstance(node, syntax.AndNotGroup) and parts[0] is None:
@@ -112,24 +123,38 @@ class KoreanParser(QueryParser):
         group.nodes = list(map(_Built, present))
         return group.query(self)
 
-    def run_query(self, node: korean.RunNode) -> Query | None:
+    def run_query(self, node: RunNode) -> Query | None:
         """Internal: the query for some neighbouring words."""
         builders, others = self._builders(node.fieldname)
         needs_all = node.is_bound or not issubclass(self.group.qclass, queries.Or)
-        ways = [builder.words(node.text, node.startchar, needs_all=needs_all) for builder in builders]
+        ways = [
+            builder.words(node.text, node.startchar, EVERY_WORD if needs_all else self._under_or())
+            for builder in builders
+        ]
+        if self.termclass is not queries.Term:
+            # Such as FuzzyTerm. It finds more than our reading does, in Whoosh's way.
+            others = others + [field for builder in builders for field in builder.fields]
         if others or len(builders) > 1:
             # Fields that are analysed differently can share a query only word by word.
             words = [self._word_in_any_field(word, builders, others) for word in node.typed_words()]
             ways.append(_group(queries.And if needs_all else queries.Or, words))
         return _group(queries.DisjunctionMax, ways, node.boost)
 
+    def _under_or(self) -> str:
+        """What a document needs of a run's words under `OrGroup`."""
+        return ANY_TERM
+
+    def is_korean(self, fieldname: str | None) -> bool:
+        """Internal: whether the field, or any default field, has Korean analysis."""
+        return (fieldname is None or fieldname in self.schema) and bool(self._builders(fieldname)[0])
+
     def _word_in_any_field(
         self, word: syntax.WordNode, builders: list[QueryBuilder], others: list[Field]
     ) -> Query | None:
-        ways = [builder.words(word.text, word.startchar, needs_all=True) for builder in builders]
+        ways = [builder.words(word.text, word.startchar, EVERY_WORD) for builder in builders]
         return _group(queries.Or, ways + [self._stock(word, field) for field in others])
 
-    def phrase_query(self, node: korean.PhraseNode) -> Query | None:
+    def phrase_query(self, node: PhraseNode) -> Query | None:
         """Internal: the query for a phrase."""
         builders, others = self._builders(node.fieldname)
         ways = [builder.phrase(node.text, node.textstartchar, node.slop) for builder in builders]

@@ -43,9 +43,13 @@ def term_test(query: Query) -> Callable[[str], object]:
     return is_in_range
 
 
+def first_term(kind: FieldType) -> bytes:
+    """Grams and concept terms sort before it, and so are out of reach."""
+    return FIRST_WORD_TERM.encode() if isinstance(kind, KoreanText) else b""
+
+
 def expand(query: Query, field: SegmentField, kind: FieldType) -> TermList:
-    # Grams and concept terms are out of reach.
-    first = FIRST_WORD_TERM.encode() if isinstance(kind, KoreanText) else b""
+    first = first_term(kind)
     return _in_range(query, field, kind, first) if isinstance(query, TermRange) else _like(query, field, first)
 
 

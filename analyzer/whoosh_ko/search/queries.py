@@ -1,5 +1,6 @@
 """The queries that `KoreanParser` builds."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -119,12 +120,27 @@ def _boosted(scores: np.ndarray, boost: float) -> np.ndarray:
 
 
 class TypedWord(NamedTuple):
-    """`correct_query` needs to know where each word was typed."""
+    """A term of the typed reading, with the place of its letters in the query."""
 
     fieldname: str
     text: str
     startchar: int
     endchar: int
+
+
+class Source(NamedTuple):
+    """What a run of words was made of, and how to make one of other text."""
+
+    text: str
+    start: int  # in the query
+    fieldnames: tuple[str, ...]
+    build: Callable[[str, int], Query]
+
+
+class _WordOfFields(str):
+    """Whoosh gives a corrector the text alone, but a word is no typo if any of the query's fields has it."""
+
+    fieldnames: tuple[str, ...]
 
 
 class Explanation(NamedTuple):
@@ -149,10 +165,11 @@ class KoreanWords(ArrayQuery):
         words: list[TypedWord],
         reading: Explanation,
         meaning: Mapping[str, np.ndarray],
+        source: Source,
         boost: float = 1.0,
     ) -> None:
         self.match, self.weights, self.boost = match, weights, boost
-        self.words, self.reading, self.meaning = words, reading, meaning
+        self.words, self.reading, self.meaning, self.source = words, reading, meaning, source
 
     def _identity(self) -> tuple[object, ...]:
         return self.match, frozenset(self.weights.items())
@@ -169,15 +186,37 @@ class KoreanWords(ArrayQuery):
     def terms(self, phrases: bool = False) -> Iterator[tuple[str, str]]:
         return ((field, text) for field, text in self.weights if text >= FIRST_WORD_TERM)
 
+    def words_in(self, fieldname: str) -> list[str]:
+        return [word.text for word in self.words if word.fieldname == fieldname]
+
     def tokens(self, boost: float = 1.0, exreader: IndexReader | None = None) -> Iterator[Token]:
-        return (Token(chars=True, boost=boost * self.boost, **word._asdict()) for word in self.words)
+        """The words as they were typed, for `correct_query`. A typo makes the analysis cut a word wrongly."""
+        names = self.source.fieldnames
+        for _, typed, start, end in self._typed(names[0]):
+            text = _WordOfFields(typed)
+            text.fieldnames = names
+            yield Token(
+                chars=True, boost=boost * self.boost, fieldname=names[0], text=text, startchar=start, endchar=end
+            )
 
     def replace(self, fieldname: str, oldtext: str, newtext: str) -> Query:
-        old, new = (fieldname, oldtext), (fieldname, newtext)
-        weights = {new if term == old else term: weight for term, weight in self.weights.items()}
-        words = [word._replace(text=newtext) if (word.fieldname, word.text) == old else word for word in self.words]
-        match = self.match.replace(fieldname, oldtext, newtext)
-        return KoreanWords(match, weights, words, self.reading, self.meaning, self.boost)
+        """Takes a typed word or a term."""
+        text, start, names, build = self.source
+        words = [word for word in self._typed(fieldname) if word.text == oldtext]
+        words = words or [word for word in self.words if (word.fieldname, word.text) == (fieldname, oldtext)]
+        if not words or fieldname not in names:
+            return self
+        for word in reversed(words):
+            text = text[: word.startchar - start] + newtext + text[word.endchar - start :]
+        query = build(text, start)
+        return query if self.boost == 1 else KoreanQuery(query, self.boost)
+
+    def _typed(self, fieldname: str) -> list[TypedWord]:
+        text, start = self.source.text, self.source.start
+        return [
+            TypedWord(fieldname, word[0], start + word.start(), start + word.end())
+            for word in re.finditer(r"\w+", text)
+        ]
 
     def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
         executor.read(self.weights)

@@ -6,6 +6,7 @@ reading: the words as the searcher spaced them, and the syllables as they are wr
 
 import re
 from bisect import bisect_left
+from functools import partial
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -16,13 +17,18 @@ from ..analysis.concept_model import ConceptModel
 from ..korean.grams import gram_term
 from ..korean.lexicon.variants import variants_of
 from ..korean.notations import in_any_notation
-from ..korean.query_weights import REPEAT_POWER, weighted_grams, weighted_stacked, weighted_words
+from ..korean.query_weights import REPEAT_POWER, is_light, weighted_grams, weighted_stacked, weighted_words
 from ..korean.query_words import is_noun_list, keeps_nouns, prefer_lone_noun, readings, split_unknown_nouns
 from ..korean.text import tags
 from ..korean.text.hangul import SYLLABLES
 from ..korean.text.scripts import HANGUL
 from ..korean.text.words import Words
-from .queries import Explanation, KoreanWords, Syllables, TypedWord
+from .queries import Explanation, KoreanWords, Source, Syllables, TypedWord
+
+# What a document needs in order to match. Any term is also a part of a word, such as the 비 of 회식비.
+EVERY_WORD: Final = "every word"
+SOME_WORDS: Final = "some words"
+ANY_TERM: Final = "any term"
 
 _TYPED_WORDS: Final = re.compile(r"\S+")
 # Enough to order the hits that only the typed reading finds, and too little to reorder the others.
@@ -48,13 +54,16 @@ class QueryBuilder:
         self._names = [field.name for field in fields]
         self._names_with_letters = [field.name for field in fields if field.has_grams and field.has_positions]
 
-    def words(self, text: str, start: int, *, needs_all: bool) -> Query:
+    def words(self, text: str, start: int, needs: str) -> Query:
         blind, typed = self._read(text, start)
-        ways = [
-            self._all_of(list(map(in_any_notation, reading))) if needs_all else self._any_of(reading)
-            for reading in ([blind] if typed is blind else [blind, typed])
-        ]
-        return self._query(ways, blind, typed)
+        if needs == SOME_WORDS:
+            ways = [self._some_of(list(map(in_any_notation, typed)))]
+        else:
+            ways = [
+                self._all_of(list(map(in_any_notation, reading))) if needs == EVERY_WORD else self._any_of(reading)
+                for reading in ([blind] if typed is blind else [blind, typed])
+            ]
+        return self._query(ways, blind, typed, self._source(text, start, needs))
 
     def phrase(self, text: str, start: int, slop: int) -> Query:
         blind, typed = self._read(text, start)
@@ -62,7 +71,11 @@ class QueryBuilder:
         ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
         if self._is_outdated and not SYLLABLES.fullmatch(whole):
             ways.append(self._runs_as_written(blind))
-        return self._query(ways, blind, typed)
+        return self._query(ways, blind, typed, self._source(text, start, slop))
+
+    def _source(self, text: str, start: int, needs_or_slop: str | int) -> Source:
+        build = partial(build_again, self.chain, self.fields, self.variants, needs_or_slop)
+        return Source(text, start, tuple(self._names), build)
 
     def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
         """The reading that ranks, and the reading as typed."""
@@ -85,7 +98,7 @@ class QueryBuilder:
         blocks = self.chain.blocks(text, start, ignore_spaces=True)
         return [prefer_lone_noun(words, self._model) for words in blocks]
 
-    def _query(self, ways: list[Query], blind: list[Words], typed: list[Words]) -> Query:
+    def _query(self, ways: list[Query], blind: list[Words], typed: list[Words], source: Source) -> Query:
         match = _joined(Or, ways)
         if match is NullQuery:
             # Nothing but stop words and particles.
@@ -105,7 +118,7 @@ class QueryBuilder:
             [term for block in blind for term in block.terms],
             [term.text for block in blind for term in sorted(block.stacked)],
         )
-        return KoreanWords(match, self._weights(blind, match), words, reading, self._meaning(blind))
+        return KoreanWords(match, self._weights(blind, match), words, reading, self._meaning(blind), source)
 
     def _meaning(self, blocks: list[Words]) -> dict[str, np.ndarray]:
         models = {field.name: field.concepts for field in self.fields if field.concepts}
@@ -156,6 +169,12 @@ class QueryBuilder:
                 for start, end in _spaced_pieces(words, first, after)
             ]
         return _joined(Or, terms)
+
+    def _some_of(self, blocks: list[Words]) -> Query:
+        """A word that only asks or joins counts where there is no other."""
+        units = [(words, first, after) for words in blocks for first, after in _typed_units(words)]
+        telling = [unit for unit in units if not all(is_light(unit[0], word) for word in _words_in(*unit))]
+        return _joined(Or, [self._piece(words, first, after) for words, first, after in telling or units])
 
     def _in_order(self, blocks: list[Words], slop: int) -> Query:
         each = [self._word(words, word) for words in blocks for word in range(len(words.terms))]
@@ -213,6 +232,15 @@ class QueryBuilder:
         return weights
 
 
+def build_again(
+    chain: KoreanChain, fields: list[Field], variants: bool, needs_or_slop: str | int, text: str, start: int
+) -> Query:
+    builder = QueryBuilder(chain, fields, variants)
+    if isinstance(needs_or_slop, int):
+        return builder.phrase(text, start, needs_or_slop)
+    return builder.words(text, start, needs_or_slop)
+
+
 def _terms_in(query: Query) -> list[tuple[str, str]]:
     if type(query) is Term:
         return [(query.fieldname, query.text)]
@@ -259,6 +287,23 @@ def _spaced_pieces(words: Words, first: int, after: int) -> list[tuple[int, int]
         for piece in range(len(cuts) - 1)
         if _words_in(words, cuts[piece], cuts[piece + 1])
     ]
+
+
+def _typed_units(words: Words) -> list[tuple[int, int]]:
+    """Cuts where the searcher left a space, and after a particle, an ending or a sign."""
+    cuts = [
+        first
+        for word, first in enumerate(words.firsts)
+        if not words.follows(word)
+        or words.letters.written_spaces[first]
+        or (
+            words.letters.spaces[first]
+            and (words.tags[word] in tags.VERB_TAGS or words.tags[word - 1] in tags.VERB_TAGS)
+        )
+    ]
+    edges = [*sorted(set(cuts)), len(words.sounds) - 1]
+    spans = [(edges[unit], edges[unit + 1]) for unit in range(len(edges) - 1)]
+    return [(first, min(words.afters[_words_in(words, first, after)[-1]], after)) for first, after in spans]
 
 
 def _words_in(words: Words, first: int, after: int) -> range:

@@ -1,9 +1,10 @@
 """Searches an index by meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 import numpy as np
+from whoosh.qparser import OrGroup
 from whoosh.query import NullQuery, Query
 from whoosh.searching import Results, Searcher
 
@@ -14,7 +15,6 @@ from ..concepts.storage import Topic
 from ..indexing.concept_column import DocumentVectors
 from ..korean.text.normalize import normalize
 from ..segments.reading import held_terms
-from .document_sets import common
 from .executor import Executor
 from .parser import KoreanParser
 from .queries import ArrayQuery, KoreanQuery, positive_words
@@ -41,10 +41,12 @@ class _Near(ArrayQuery):
 
     def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
         places = DocumentVectors.of(executor.postings.searcher, self.fieldname)
+        concepts = places.concepts if among is None else places.concepts.take(among)
         order = (-self._space.centres @ self._vector).argsort()
+        sizes = np.bincount(concepts, minlength=len(order)).take(order)
         is_near = np.zeros(len(order) + 1, bool)
-        is_near[order[: places.concept_sizes.take(order).cumsum().searchsorted(_CANDIDATES) + 1]] = True
-        documents = common(np.flatnonzero(is_near.take(places.concepts)), among, executor.size)
+        is_near[order[: sizes.cumsum().searchsorted(_CANDIDATES) + 1]] = True
+        documents = np.flatnonzero(is_near.take(concepts)) if among is None else among[is_near.take(concepts)]
         is_close = places.cosines(documents, self._vector) >= LEAST_CLOSENESS
         return documents[is_close & (documents != self._without)]
 
@@ -70,9 +72,11 @@ class Concepts:
     def related(self, text: str, limit: int | None = 10, **options: object) -> Results:
         """The nearest documents that share no word with the text. `options` are those of `Searcher.search`."""
         schema = self.searcher.schema
-        loosened = Restrictions(self.fieldname, schema).loosened(text.replace('"', " "))
+        loosened = Restrictions([self.fieldname], schema).loosened(text.replace('"', " "))
         near = loosened.restricted(self.near_query(loosened.any_word))
-        return self.searcher.search(near - loosened.any_word, limit=limit, **options)
+        words = " ".join(run.source.text for run in positive_words(loosened.any_word))
+        any_term = KoreanParser(self.fieldname, schema, group=OrGroup).parse_text(words)
+        return self.searcher.search(near - any_term, limit=limit, **options)
 
     def near_query(self, query: Query) -> Query:
         """Internal: `near` for the words that a parsed query asks for."""
@@ -91,6 +95,10 @@ class Concepts:
         if docnums is None:
             query = KoreanParser(self.fieldname, self.searcher.schema).parse(word)
             docnums = [hit.docnum for hit in self.searcher.search(query, limit=None)]
+        return self.senses_named(word, docnums, self._is_in_index)
+
+    def senses_named(self, word: str, docnums: Sequence[int], may_show: Callable[[str], bool]) -> list[Sense]:
+        """Internal: `senses`, named only by the terms that may be shown."""
         space = self.model.space
         documents, places = np.unique(np.array(docnums, np.intp), return_inverse=True)
         totals = DocumentVectors.of(self.searcher, self.fieldname).totals(documents)
@@ -99,7 +107,7 @@ class Concepts:
             if (row := space.rows.get(term)) is not None:
                 counts = postings_of(self.searcher).frequencies(self.fieldname, term, documents)
                 totals[counts > 0] -= np.outer(space.amounts(row, counts[counts > 0]), space.codes[row])
-        senses = find_senses(space, "".join(normalize(word)[0].split()), totals[places], self._is_in_index)
+        senses = find_senses(space, "".join(normalize(word)[0].split()), totals[places], may_show)
         return [sense._replace(members=[docnums[place] for place in sense.members]) for sense in senses]
 
     def related_terms(self, text: str, limit: int = 10) -> list[tuple[str, float]]:

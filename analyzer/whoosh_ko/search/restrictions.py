@@ -1,7 +1,7 @@
 """Tells a query's plain words, which a search box may loosen or respell, from what restricts its hits."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from whoosh.fields import Schema
 from whoosh.qparser import OrGroup, plugins, syntax
@@ -9,6 +9,7 @@ from whoosh.query import And, NullQuery, Or, Query
 
 from .parser import KoreanParser
 from .queries import KoreanQuery
+from .query_builder import SOME_WORDS
 
 HIDDEN = "\0"
 _EXCLUDING = syntax.NotGroup, syntax.AndNotGroup
@@ -23,20 +24,25 @@ _RESTRICTING = (
 
 
 class Loosened(NamedTuple):
-    any_word: Query  # of the plain words. It is NullQuery if there are none.
+    any_word: Query  # of the plain words, each of them whole. It is NullQuery if there are none.
     restriction: Query | None
 
     def restricted(self, query: Query) -> Query:
         return query if self.restriction is None else KoreanQuery(And([self.restriction, query]))
 
 
-class Restrictions:
-    """For the queries of one default field."""
+class _SomeWordsParser(KoreanParser):
+    def _under_or(self) -> str:
+        return SOME_WORDS
 
-    def __init__(self, fieldname: str, schema: Schema, *, variants: bool = True) -> None:
-        self._fieldname = fieldname
-        self._every_word = KoreanParser(fieldname, schema, variants=variants)
-        self._any_word = KoreanParser(fieldname, schema, group=OrGroup, variants=variants)
+
+class Restrictions:
+    """For the queries of some default fields. `options` are `KoreanParser`'s."""
+
+    def __init__(self, fieldnames: Sequence[str], schema: Schema, **options: Any) -> None:
+        self._fieldnames = fieldnames
+        self._every_word = KoreanParser(fieldnames, schema, **options)
+        self._any_word = _SomeWordsParser(fieldnames, schema, group=OrGroup, **options)
 
     def loosened(self, text: str) -> Loosened:
         """A part that holds a field's name, a range, a phrase or an exclusion stays required, just as it is."""
@@ -59,7 +65,7 @@ class Restrictions:
         for place, node in enumerate(nodes):
             is_field = isinstance(node, syntax.FieldnameNode)
             is_exclusion = isinstance(node, syntax.Operator) and issubclass(node.grouptype, _EXCLUDING)
-            if (is_field and node.fieldname != self._fieldname) or (is_exclusion and not with_exclusions):
+            if (is_field and node.fieldname not in self._fieldnames) or (is_exclusion and not with_exclusions):
                 end = _end_of_operand(nodes, place + 1, len(text))
             elif is_field or isinstance(node, syntax.RangeNode):
                 end = node.endchar

@@ -12,6 +12,8 @@ from whoosh.searching import SearchContext, Searcher
 from whoosh.util.numeric import byte_to_length
 
 from ..internals.schemas import bm25_settings
+from ..internals.stock_segments import READING
+from ..segments.byte_strings import ByteStrings
 from ..segments.field import SegmentField
 from ..segments.reading import deleted_documents, field_of, segments_of
 from ..support.array_cache import ArrayCache
@@ -52,6 +54,7 @@ class IndexField:
         for segment, offset in segments_of(searcher.reader()):
             if field := field_of(segment, name):
                 self.parts.append((field, offset))
+        self.words: list[ByteStrings] | None = None  # of each part, once a suggestion has needed them
         self._length_bytes: np.ndarray | None = None
 
     def term(self, text: Any) -> bytes:
@@ -77,6 +80,7 @@ class IndexPostings:
         self.size: int = searcher.doc_count_all()
         self.is_bm25 = type(weighting) is BM25F
         self._fields: dict[str, IndexField] = {}
+        self.field_values: dict[str, Any] = {}
         self._dampings: dict[str, np.ndarray] = {}
         self._deleted = NO_DOCUMENTS
         capacity = max(CACHED_BYTES, self.size * _CACHED_BYTES_A_DOCUMENT)
@@ -134,12 +138,13 @@ class IndexPostings:
     def step_through(self, query: Query) -> Scored:
         """Whoosh's own way, without pruning."""
         documents, scores = [], []
-        for leaf, offset in self.searcher.leaf_searchers():
-            matcher = query.matcher(leaf, SearchContext(weighting=self.weighting))
-            while matcher.is_active():
-                documents.append(matcher.id() + offset)
-                scores.append(matcher.score())
-                matcher.next()
+        with READING:
+            for leaf, offset in self.searcher.leaf_searchers():
+                matcher = query.matcher(leaf, SearchContext(weighting=self.weighting))
+                while matcher.is_active():
+                    documents.append(matcher.id() + offset)
+                    scores.append(matcher.score())
+                    matcher.next()
         return Scored(np.array(documents, np.intp), np.array(scores, np.float64))
 
     def idf(self, count: int) -> float:

@@ -1,34 +1,30 @@
 """What a search box does with a query: each way of finding documents, in the order that users expect."""
 
-import re
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from whoosh.query import And, NullQuery, Query
+from whoosh.query import NullQuery, Query
 from whoosh.searching import Hit, Searcher
 
 from ..concepts.senses import MOST_CONTEXTS
-from ..korean.text.jamo import standalone
+from ..internals.stock_segments import READING
+from ..search.hits import Documents, Hits, Scope
 from ..search.parser import KoreanParser
 from ..search.patterns import expanded_terms, is_pattern
-from ..search.queries import Explanation, KoreanQuery, excludes, positive_words
+from ..search.queries import Explanation, excludes, positive_words
 from ..search.related import Concepts
 from ..search.restrictions import Restrictions
 from ..support.errors import InputError
-from .completion import completions
+from .completion import Completer
 from .index_words import IndexWords
-from .initials import CONSONANT, InitialsParser
-from .keyboard import WORDS, switch_words
-from .spelling import suggestions
+from .initials import words_meant
+from .readings import LONGEST_REWRITTEN, Reading, Readings, Way
 
-_LOOSE_VOWEL = re.compile("[ㅏ-ㅣ]")
 Match = Literal["all", "some", "related"]
-Reading = Literal["typed", "initials", "keyboard"]
-# Longer text is a question, which is searched only as typed.
-LONGEST_REWRITTEN = 200
-# Within these limits a query takes under a second on 50,000 paragraphs.
+# Nobody pages past this many hits with every word, so no others are looked for.
+ENOUGH_HITS = 100
+# Within these limits a query takes under a second on 100,000 paragraphs.
 LONGEST_QUERY = 1000
 MOST_PATTERNS = 10
 MOST_PATTERN_TERMS = 20_000  # of several patterns together, or a tenth of the number of documents if that is more
@@ -37,8 +33,9 @@ MOST_PATTERN_TERMS = 20_000  # of several patterns together, or a tenth of the n
 class Found(NamedTuple):
     """One document of an answer.
 
-    `hit` is Whoosh's. `match` says whether it has all of the query's words, some, or only a related meaning.
-    Where a lone word's hits are grouped by sense, `sense` has the typical words of this hit's sense.
+    `hit` is Whoosh's, and `hit.highlights(fieldname)` marks the matches. `match` says whether it has all of the query's
+    words, some, or only a related meaning. Where a lone word's hits are grouped by sense, `sense` has the typical
+    words of this hit's sense.
     """
 
     hit: Hit
@@ -51,7 +48,9 @@ class Answer(NamedTuple):
 
     `total` counts the documents that have every word or, if none has, any word. `reading` says how the query was read,
     and `searched_for` is the query or, in the other keyboard mode, what its keys give there. `suggestion` is what may
-    have been meant, if nothing had every word as it was typed.
+    have been meant, if nothing had every word as it was typed. `counts` has the number of hits of each `match`.
+    `groups` has, for each facet of `groupedby`, the number of the `total` hits with each value. `stood_for` has the
+    words that 초성 were found as.
     """
 
     found: list[Found]
@@ -60,14 +59,9 @@ class Answer(NamedTuple):
     reading: Reading
     searched_for: str
     suggestion: str | None
-
-
-class _Way(NamedTuple):
-    """One way to read what was typed."""
-
-    reading: Reading
-    text: str
-    query: Query
+    counts: dict[Match, int]
+    groups: dict[str, dict[Any, int]]
+    stood_for: list[str]
 
 
 class _Turn(NamedTuple):
@@ -77,70 +71,114 @@ class _Turn(NamedTuple):
 
 
 class KoreanSearch:
-    """Answers the queries of a search box on one `KoreanText` field. Keep it as long as its searcher.
+    """Answers the queries of a search box on one `KoreanText` field, or on a list of fields.
 
-    `variants` is as for `KoreanParser`.
+    Keep it as long as its searcher. Any number of threads may share it. `fieldboosts` and `variants` are as for
+    `KoreanParser`. Wherever a method takes `filter` and `mask`, it shows nothing of the documents that they leave out.
     """
 
-    def __init__(self, searcher: Searcher, fieldname: str, *, variants: bool = True) -> None:
-        self.searcher, self.fieldname = searcher, fieldname
-        self._every_word = KoreanParser(fieldname, searcher.schema, variants=variants)
-        self._restrictions = Restrictions(fieldname, searcher.schema, variants=variants)
-        has_concepts = getattr(searcher.schema[fieldname], "concepts", None)
-        self.concepts = Concepts(searcher, fieldname) if has_concepts else None
+    def __init__(
+        self,
+        searcher: Searcher,
+        fieldname: str | Sequence[str],
+        *,
+        fieldboosts: Mapping[str, float] | None = None,
+        variants: bool = True,
+    ) -> None:
+        self._parser = KoreanParser(fieldname, searcher.schema, fieldboosts=fieldboosts, variants=variants)
+        self.searcher, self.fieldnames, self.fieldname = searcher, self._parser.fieldnames, self._parser.fieldnames[0]
+        self._restrictions = Restrictions(self.fieldnames, searcher.schema, fieldboosts=fieldboosts, variants=variants)
+        with_concepts = [name for name in self.fieldnames if getattr(searcher.schema[name], "concepts", None)]
+        self.concepts = Concepts(searcher, with_concepts[0]) if with_concepts else None
 
-    def search(self, text: str, limit: int = 10, offset: int = 0) -> Answer:
-        """`limit` documents after the first `offset`. A query past a limit raises `InputError`."""
+    def search(
+        self,
+        text: str,
+        limit: int = 10,
+        offset: int = 0,
+        *,
+        filter: Documents | None = None,
+        mask: Documents | None = None,
+        sortedby: Any = None,
+        reverse: bool = False,
+        groupedby: Any = None,
+    ) -> Answer:
+        """`limit` documents after the first `offset`. A query past a limit raises `InputError`.
+
+        The other options take what they take in Whoosh's `Searcher.search`.
+        """
         if limit < 1 or offset < 0:
             raise ValueError("`limit` must be positive, and `offset` not negative")
-        query = self._parse(text)
-        wanted = offset + limit + 1
-        way, suggestion = _Way("typed", text, query), None
-        found, total = self._with_every_word(way, wanted)
-        if not total and len(text) <= LONGEST_REWRITTEN:
-            for other in self._other_readings(text):
-                found, total = self._with_every_word(other, wanted)
-                if total:
-                    way = other
+        words = self._words(filter, mask)
+        way, suggestion = Way("typed", text, self._parse(text)), None
+        kinds: dict[Match, Hits] = {"all": Hits(words.scope, way.query)}
+        if not kinds["all"].count() and len(text) <= LONGEST_REWRITTEN:
+            readings = Readings(words, self._parser, self._restrictions)
+            for other in readings.others(text):
+                if (hits := Hits(words.scope, other.query)).count():
+                    way, kinds["all"] = other, hits
                     break
-            suggestion = self._suggestion(text, way)
-        if len(found) < wanted:
-            for match, wider in self._wider_queries(way.text, way.query, has_hits=bool(total)):
-                results = self.searcher.search(wider, limit=wanted - len(found))
-                found += [Found(hit, match) for hit in results]
-                if match == "some" and not total:
-                    total = len(results)
-                if len(found) == wanted:
-                    break
-        page = found[offset : offset + limit]
-        senses = list(dict.fromkeys(one.sense for one in page))
-        page.sort(key=lambda one: senses.index(one.sense))
-        return Answer(page, total, len(found) >= wanted, way.reading, way.text, suggestion)
+            suggestion = readings.suggestion(text, way)
+        kinds |= {match: Hits(words.scope, query) for match, query in self._wider_queries(way, kinds["all"].count())}
 
-    def complete(self, text: str, limit: int = 10) -> list[str]:
-        """The commonest ways to finish the text, whose last syllable may be half typed."""
-        return completions(self._words, text, limit) if len(text) <= LONGEST_REWRITTEN else []
+        found: list[Found] = []
+        for match, hits in kinds.items():
+            if (wanted := offset + limit - len(found)) > 0:
+                by_sense = match == "all" and not (sortedby or reverse) and self._by_sense(way, hits, words, wanted)
+                found += by_sense or [Found(hit, match) for hit in hits.best(wanted, sortedby, reverse)]
+        counts: dict[Match, int] = {"all": 0, "some": 0, "related": 0}
+        counts |= {match: hits.count() for match, hits in kinds.items()}
+        counted = kinds["all"] if counts["all"] else kinds.get("some", kinds["all"])
+        return Answer(
+            found=_as_page(found[offset:]),
+            total=counted.count(),
+            has_more=sum(counts.values()) > offset + limit,
+            reading=way.reading,
+            searched_for=way.text,
+            suggestion=suggestion,
+            counts=counts,
+            groups=counted.groups(groupedby),
+            stood_for=words_meant(way.query, words.scope, counted.documents) if way.reading == "initials" else [],
+        )
 
-    def suggest(self, text: str, limit: int = 5, *, filter: Query | None = None) -> list[str]:
-        """What may have been meant, the likeliest first. With `filter`, only what has hits among its documents."""
-        if len(text := standalone(text)) > LONGEST_REWRITTEN:
+    def complete(
+        self,
+        text: str,
+        limit: int = 10,
+        *,
+        filter: Documents | None = None,
+        mask: Documents | None = None,
+        values: str | None = None,
+    ) -> list[str]:
+        """The commonest ways to finish the text, whose last syllable may be half typed. Each has hits.
+
+        With the name of a stored field as `values`, it gives whole values of that field, such as product names.
+        """
+        if len(text) > LONGEST_REWRITTEN:
+            return []
+        if values is None:
+            return Completer(self._words(filter, mask), self._parser).texts(text, limit)
+        parser = KoreanParser(values, self.searcher.schema, variants=self._parser.variants)
+        if not self.searcher.schema[values].stored:
+            raise ValueError(f"the field {values!r} is not stored, so it has no values to offer")
+        return Completer(IndexWords(Scope(self.searcher, filter, mask), [values]), parser).values(text, limit)
+
+    def suggest(
+        self, text: str, limit: int = 5, *, filter: Documents | None = None, mask: Documents | None = None
+    ) -> list[str]:
+        """What may have been meant, the likeliest first."""
+        if len(text) > LONGEST_REWRITTEN:
             return []
         self._parse(text)
-        plain_text = self._restrictions.plain_text(text)
-        has_hits = partial(self._has_hits, filter=filter)
-        # A word without hits might come from a document that the searcher must not see.
-        needs_hits = filter is not None or plain_text != text
-        return suggestions(self._words, text, plain_text, limit, has_hits, needs_hits=needs_hits)
+        return Readings(self._words(filter, mask), self._parser, self._restrictions).suggestions(text, limit)
 
     def initials(self, text: str) -> Query:
         """A query in which a lone consonant stands for any syllable that starts with it."""
-        if len(text := standalone(text)) > LONGEST_REWRITTEN:
-            return NullQuery
-        return InitialsParser(self.searcher, self.fieldname, self._words).parse(text)
+        return Readings(self._words(), self._parser, self._restrictions).initials(text)
 
     def explain(self, text: str) -> Explanation:
         """How the parser reads the words that the query asks for."""
-        readings = [run.reading for run in positive_words(self._every_word.parse(text))]
+        readings = [run.reading for run in positive_words(self._parser.parse(text))]
         return Explanation(
             [piece for reading in readings for piece in reading.spaced],
             [word for reading in readings for word in reading.words],
@@ -149,22 +187,15 @@ class KoreanSearch:
 
     def prepare(self) -> None:
         """Reads the index's words now, so that the first completion or suggestion need not."""
-        self._words.prepare()
+        self._words().read_all()
 
-    def for_searcher(self, searcher: Searcher) -> "KoreanSearch":
-        """Makes a box for another thread, on another searcher of the same commit. The two share the index's words."""
-        twin = KoreanSearch(searcher, self.fieldname, variants=self._every_word.variants)
-        twin._words = self._words.for_searcher(searcher)
-        return twin
-
-    @cached_property
-    def _words(self) -> IndexWords:
-        return IndexWords(self.searcher, self.fieldname)
+    def _words(self, filter: Documents | None = None, mask: Documents | None = None) -> IndexWords:
+        return IndexWords(Scope(self.searcher, filter, mask), self.fieldnames)
 
     def _parse(self, text: str) -> Query:
         if len(text) > LONGEST_QUERY:
             raise InputError(f"the query is longer than {LONGEST_QUERY:,} characters")
-        query = self._every_word.parse(text)
+        query = self._parser.parse(text)
         if query.error:
             raise InputError(str(query.error))
         self._check_patterns([leaf for leaf in query.leaves() if is_pattern(leaf)])
@@ -181,47 +212,15 @@ class KoreanSearch:
             if room < 0:
                 raise InputError(f"the query's wildcards and ranges stand for more than {most:,} words")
 
-    def _has_hits(self, text: str, filter: Query | None = None) -> bool:
-        query = self._every_word.parse(text)
-        return any(True for _ in (query if filter is None else KoreanQuery(And([filter, query]))).docs(self.searcher))
-
-    def _suggestion(self, typed: str, way: _Way) -> str | None:
-        if way.reading == "keyboard":
-            return way.text
-        if way.reading == "typed":
-            likeliest = self.suggest(typed, 1)
-        elif self._restrictions.is_restricted(typed):
-            likeliest = list(filter(self._has_hits, self.complete(typed, 1)))
-        else:
-            likeliest = self.complete(typed, 1)
-        return next((meant for meant in likeliest if meant != typed), None)
-
-    def _other_readings(self, typed: str) -> Iterator[_Way]:
-        text = standalone(typed)
-        plain_text = self._restrictions.plain_text(text)
-        if CONSONANT.search(plain_text):
-            yield _Way("initials", typed, self.initials(text))
-        # An excluded word that has hits is meant as it is.
-        words = WORDS.finditer(self._restrictions.plain_text(text, with_exclusions=True))
-        has_hits = {word: self._has_hits(word[0]) for word in words}
-        unknown = [word for word in has_hits if not has_hits[word]]
-        plain = [word for word in has_hits if not has_hits[word] or plain_text[word.start()] == word[0][0]]
-        for switched in dict.fromkeys([switch_words(text, unknown), switch_words(text, plain)]):
-            # Latin words that make no syllables were not typed in the wrong mode.
-            if switched != text and not _LOOSE_VOWEL.search(switched):
-                yield _Way("keyboard", switched, self._every_word.parse(switched))
-
-    def _with_every_word(self, way: _Way, wanted: int) -> tuple[list[Found], int]:
-        """The best hits, and how many there are in all."""
-        text, query = way.text, way.query
-        if not (self.concepts and _word_count(query) == len(text.split()) == 1):
-            results = self.searcher.search(query, limit=wanted)
-            return [Found(hit, "all") for hit in results], len(results)
-        results = self.searcher.search(query, limit=max(wanted, MOST_CONTEXTS))
+    def _by_sense(self, way: Way, hits: Hits, words: IndexWords, wanted: int) -> list[Found]:
+        """Nothing, unless the query is one word with several senses."""
+        if not (self.concepts and len(way.text.split()) == _word_count(way.query, self.concepts.fieldname) == 1):
+            return []
+        results = hits.best(max(wanted, MOST_CONTEXTS))
         ranks = {docnum: rank for rank, (_, docnum) in enumerate(results.top_n[:MOST_CONTEXTS])}
-        senses = self.concepts.senses(text, list(ranks))
+        senses = self.concepts.senses_named(way.text, list(ranks), words.has)
         if len(senses) < 2:
-            return [Found(hit, "all") for hit in results[:wanted]], len(results)
+            return []
         # The senses take turns, so that a rare one is on the first page.
         turns = sorted(
             _Turn(turn, ranks[docnum], tuple(sense.words))
@@ -229,23 +228,33 @@ class KoreanSearch:
             for turn, docnum in enumerate(sense.members)
         )
         grouped = [Found(results[turn.rank], "all", turn.sense) for turn in turns[:wanted]]
-        return grouped + [Found(hit, "all") for hit in results[MOST_CONTEXTS:wanted]], len(results)
+        return grouped + [Found(hit, "all") for hit in results[MOST_CONTEXTS:wanted]]
 
-    def _wider_queries(self, text: str, every_word: Query, *, has_hits: bool) -> Iterator[tuple[Match, Query]]:
-        if excludes(every_word) or not any(positive_words(every_word)) or (has_hits and not self.concepts):
+    def _wider_queries(self, way: Way, hit_count: int) -> Iterator[tuple[Match, Query]]:
+        every_word = way.query
+        if hit_count >= (ENOUGH_HITS if self.concepts else 1) or excludes(every_word):
             return
-        loosened = self._restrictions.loosened(text)
+        loosened = self._restrictions.loosened(way.text)
         any_word = loosened.any_word
-        if any_word is NullQuery:
+        if any_word is NullQuery or not any(positive_words(every_word)):
             return
-        if not has_hits:
+        if not hit_count:
             yield "some", loosened.restricted(any_word)
-        if self.concepts and '"' not in text:
+        if self.concepts and '"' not in way.text:
             near = loosened.restricted(self.concepts.near_query(any_word))
-            if has_hits and _word_count(any_word) > 1:
+            if hit_count and _word_count(any_word, self.concepts.fieldname) > 1:
                 yield "some", (near & any_word) - every_word
             yield "related", near - any_word - every_word
 
 
-def _word_count(query: Query) -> int:
-    return sum(len(run.words) for run in positive_words(query))
+def _as_page(found: list[Found]) -> list[Found]:
+    """The hits of a sense stand together."""
+    with READING:
+        for one in found:
+            one.hit.fields()
+    senses = list(dict.fromkeys(one.sense for one in found))
+    return sorted(found, key=lambda one: senses.index(one.sense))
+
+
+def _word_count(query: Query, fieldname: str) -> int:
+    return sum(len(run.words_in(fieldname)) for run in positive_words(query))

@@ -1,30 +1,31 @@
-"""The words and compounds of one field, looked up in the term dictionaries as they lie on disk."""
+"""The words and compounds of some fields, looked up in the term dictionaries as they lie on disk."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from whoosh.searching import Searcher
+from whoosh.query import Term
 
 from ..korean.grams import FIRST_WORD_TERM
 from ..korean.text import hangul, jamo
-from ..search.term_scores import postings_of
+from ..search.hits import Scope
+from ..search.pattern_scores import Listed
 from ..segments.byte_strings import ByteStrings
-from ..segments.field import SegmentField, TermList
-from ..segments.reading import held_terms
+from ..segments.field import TermList
+from ..support.runs import edges_of
 from .distance import near_words
 
 _FIRST_WORD = FIRST_WORD_TERM.encode()
 _FIRST_ROUND = 16
+_COMMON_TERMS = 128
 # A syllable sorts just before those that one more stroke makes of it: 고 before 곡 and 과, and 갈 before 갉.
 _AFTER_A_VOWEL, _AFTER_A_FINAL = 4 * (len(hangul.FINALS) + 1), 8
 
 
 class Counted(NamedTuple):
     word: str
-    documents: int  # deleted ones too
+    documents: int
 
 
 class _Start(NamedTuple):
@@ -35,60 +36,84 @@ class _Start(NamedTuple):
 
 
 class IndexWords:
-    def __init__(self, searcher: Searcher, fieldname: str) -> None:
-        self._searcher, self._fieldname = searcher, fieldname
+    """Those that a document of the scope has, or one of `among`, which lie in the scope."""
+
+    def __init__(self, scope: Scope, fieldnames: Sequence[str]) -> None:
+        self.scope = scope
+        fields = map(scope.postings.field, fieldnames)
+        self.fields = [field for field in fields if field.kind is not None and not field.kind.self_parsing()]
+        self._parts = [part for field in self.fields for part in field.parts]
 
     def count(self, word: str) -> int:
-        return sum(field.count(word.encode()) for field in self._fields)
+        """Of the whole index's documents, deleted ones too."""
+        return sum(part.count(word.encode()) for part, _ in self._parts)
 
     def has(self, word: str) -> bool:
-        return bool(held_terms(self._searcher.reader(), self._fieldname, [word]))
+        if self.scope.documents is None and not len(self.scope.postings.deleted()):
+            return self.count(word) > 0
+        return any(len(self.scope.matching(Term(field.name, word))) for field in self.fields)
 
-    def starting_with(self, typed: str) -> Iterator[Counted]:
+    def starting_with(self, typed: str, among: np.ndarray | None = None) -> Iterator[Counted]:
         """The commonest first. The last syllable may be half typed."""
         strokes = jamo.strokes(typed)
-        starts = set(_starts_while_typing(jamo.composed(strokes)))
-        lists = [listed for start in starts for listed in self._starting(start)]
-        return (one for one in _commonest(lists) if jamo.strokes(one.word).startswith(strokes))
+        lists = [
+            listed for start in set(_starts_while_typing(jamo.composed(strokes))) for listed in self._starting(start)
+        ]
+        return (one for one in self._held(lists, among) if jamo.strokes(one.word).startswith(strokes))
 
-    def with_initials(self, pattern: str, *, is_whole: bool = False) -> Iterator[Counted]:
+    def with_initials(
+        self, pattern: str, among: np.ndarray | None = None, *, is_whole: bool = False
+    ) -> Iterator[Counted]:
         """The commonest first, of the words that start with what the pattern stands for, or are that."""
         lists = self._starting(_Start("", hangul.meant_by(pattern[0])))
-        return _commonest([_fitting(listed, pattern, is_whole) for listed in lists])
+        return self._held([one._replace(terms=_fitting(one.terms, pattern, is_whole)) for one in lists], among)
 
     def near(self, word: str) -> list[tuple[float, str]]:
-        """The words that it may be a typo of, each after its distance."""
-        return list(near_words(word, self._all_words))
+        """The words of the whole index that it may be a typo of, each after its distance."""
+        return list(near_words(word, self.read_all()))
 
-    def live(self, words: Iterable[str]) -> Iterator[str]:
-        """A segment goes on listing the words of deleted documents."""
-        if not self._searcher.reader().has_deletions():
-            return iter(words)
-        return filter(self.has, words)
+    def read_all(self) -> list[ByteStrings]:
+        for field in self.fields:
+            if field.words is None:
+                field.words = [part.terms(_FIRST_WORD).terms for part, _ in field.parts]
+        return [words for field in self.fields for words in field.words or ()]
 
-    def prepare(self) -> None:
-        _ = self._all_words
-
-    def for_searcher(self, searcher: Searcher) -> "IndexWords":
-        """Shares what suggestions need with another searcher of the same commit."""
-        twin = IndexWords(searcher, self._fieldname)
-        twin._all_words = self._all_words
-        return twin
-
-    @cached_property
-    def _fields(self) -> list[SegmentField]:
-        return [field for field, _ in postings_of(self._searcher).field(self._fieldname).parts]
-
-    @cached_property
-    def _all_words(self) -> list[ByteStrings]:
-        return [field.terms(_FIRST_WORD).terms for field in self._fields]
-
-    def _starting(self, start: _Start) -> list[TermList]:
+    def _starting(self, start: _Start) -> list[Listed]:
         first, last = (f"{start.letters}{chr(start.codes[end])}".encode(errors="replace") for end in (0, -1))
-        for field in self._fields:
-            field.keep_terms_from(_FIRST_WORD)
+        for part, _ in self._parts:
+            part.keep_terms_from(_FIRST_WORD)
         # No text in UTF-8 has this byte, so it sorts after every term that starts so.
-        return [field.terms(max(first, _FIRST_WORD), last + b"\xff") for field in self._fields]
+        return [
+            Listed(part, offset, part.terms(max(first, _FIRST_WORD), last + b"\xff")) for part, offset in self._parts
+        ]
+
+    def _held(self, lists: list[Listed], among: np.ndarray | None) -> Iterator[Counted]:
+        among = self.scope.documents if among is None else among
+        if among is None:
+            is_all_live = not len(self.scope.postings.deleted())
+            yield from (one for one in _commonest([one.terms for one in lists]) if is_all_live or self.has(one.word))
+            return
+        is_among = np.zeros(self.scope.postings.size, bool)
+        is_among[among] = True
+        is_among[self.scope.postings.deleted()] = False
+        # The many rare words are read only if the caller wants more than the common ones give.
+        orders = [(-one.terms.counts).argsort(kind="stable") for one in lists]
+        given = set()
+        for tier in (slice(_COMMON_TERMS), slice(_COMMON_TERMS, None)):
+            counted = [
+                _counted_among(one, np.sort(order[tier]), is_among) for one, order in zip(lists, orders, strict=True)
+            ]
+            for one in _commonest(counted):
+                if one.word not in given:
+                    given.add(one.word)
+                    yield one
+
+
+def _counted_among(listed: Listed, numbers: np.ndarray, is_among: np.ndarray) -> TermList:
+    terms = listed.terms.take(numbers)
+    are_among = is_among.take(listed.field.weighted(terms).documents + listed.offset)
+    counts = np.diff(edges_of(are_among).take(edges_of(terms.counts)))
+    return terms._replace(counts=counts).take(np.flatnonzero(counts))
 
 
 def _starts_while_typing(text: str) -> list[_Start]:

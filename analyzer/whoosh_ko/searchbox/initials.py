@@ -1,21 +1,23 @@
 """초성 search: a consonant stands for any syllable that starts with it."""
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, zip_longest
 from math import log1p
 
+import numpy as np
 from whoosh.qparser.syntax import WordNode
 from whoosh.query import And, DisjunctionMax, NullQuery, Or, Query, Term
-from whoosh.searching import Searcher
 
 from ..indexing.field import KoreanText
 from ..korean.text import hangul, jamo
 from ..korean.text.normalize import normalize
-from ..search.initials_query import Initials
+from ..search.executor import Executor
+from ..search.hits import Scope
+from ..search.initials_query import MOST_READINGS, Initials
 from ..search.parser import KoreanParser
 from ..search.queries import KoreanQuery
-from ..search.syntax import PhraseNode, RunNode
-from ..search.term_scores import postings_of
+from ..search.word_runs import PhraseNode, RunNode
 from .index_words import IndexWords
 
 CONSONANT = re.compile("[ㄱ-ㅎ]")
@@ -41,9 +43,9 @@ def patterns(typed: str) -> list[str]:
 class InitialsParser(KoreanParser):
     """The query language, in which the consonants of the field's own words and phrases are 초성."""
 
-    def __init__(self, searcher: Searcher, fieldname: str, words: IndexWords) -> None:
-        super().__init__(fieldname, searcher.schema)
-        self._searcher, self._fieldname, self._words = searcher, fieldname, words
+    def __init__(self, words: IndexWords, parser: KoreanParser) -> None:
+        super().__init__(parser.fieldnames, parser.schema, fieldboosts=parser.fieldboosts, variants=parser.variants)
+        self._words = words
 
     def parse(self, text: str, normalize: bool = True, debug: bool = False) -> Query:
         consonants = sum(1 for letter in text if CONSONANT.search(letter))
@@ -57,41 +59,60 @@ class InitialsParser(KoreanParser):
             return super().run_query(node)
         typed = [word for word in node.typed_words() if any(map(str.isalnum, word.text))]
         ways = (
-            self._word(word.text) if CONSONANT.search(word.text) else self.run_query(RunNode([word], is_bound=True))
+            self._word(word.text, node.fieldname) if CONSONANT.search(word.text) else self._plain(word, node.fieldname)
             for word in typed
         )
         each = And([way for way in ways if way is not None])
-        return KoreanQuery(Or([each, self._word(node.text)]) if len(typed) > 1 else each, node.boost)
+        return KoreanQuery(Or([each, self._word(node.text, node.fieldname)]) if len(typed) > 1 else each, node.boost)
 
     def phrase_query(self, node: PhraseNode) -> Query | None:
-        return (
-            KoreanQuery(self._word(node.text), node.boost) if self._has_initials(node) else super().phrase_query(node)
-        )
+        if not self._has_initials(node):
+            return super().phrase_query(node)
+        return KoreanQuery(self._word(node.text, node.fieldname), node.boost)
 
     def _has_initials(self, node: RunNode | PhraseNode) -> bool:
-        return node.fieldname in (None, self._fieldname) and bool(CONSONANT.search(node.text))
+        return node.fieldname in (None, *self.fieldnames) and bool(CONSONANT.search(node.text))
 
-    def _word(self, typed: str) -> Query:
-        field, ways = self.schema[self._fieldname], []
-        has_letters = isinstance(field, KoreanText) and field.supports("positions")
-        for pattern in patterns("".join(filter(str.isalnum, typed))):
-            if len(pattern) > LONGEST_PATTERN:
-                continue
-            runs = list(_RUNS.finditer(pattern))
-            if has_letters:
-                ways.append(And([self._run(run) for run in runs]))
-            # A word such as 2호선 is a term, though its letters are no run of Hangul.
-            if len(runs) > 1 or not has_letters:
-                ways += self._terms(pattern)
-        return DisjunctionMax(ways)
+    def _plain(self, word: WordNode, fieldname: str | None) -> Query | None:
+        word.fieldname = fieldname
+        return super().run_query(RunNode([word], is_bound=True))
 
-    def _run(self, run: re.Match[str]) -> Query:
-        if run[1]:
-            return Initials(self._fieldname, run[1])
-        return super().run_query(RunNode([WordNode(run[0]).set_range(*run.span())], is_bound=True)) or NullQuery
+    def _word(self, typed: str, fieldname: str | None) -> Query:
+        readings = [one for one in patterns("".join(filter(str.isalnum, typed))) if len(one) <= LONGEST_PATTERN]
+        return Or(
+            [
+                DisjunctionMax(
+                    [way for one in readings for way in self._ways(one, name)], self.fieldboosts.get(name, 1.0)
+                )
+                for name in ([fieldname] if fieldname else self.fieldnames)
+            ]
+        )
 
-    def _terms(self, pattern: str) -> list[Term]:
-        """BM25 favours rare words, but the searcher more likely means a common one."""
-        idf = postings_of(self._searcher).idf
-        words = islice(self._words.with_initials(pattern, is_whole=True), _MOST_WORDS)
-        return [Term(self._fieldname, word, log1p(count) / idf(count)) for word, count in words]
+    def _ways(self, pattern: str, name: str) -> Iterator[Query]:
+        field, runs = self.schema[name], list(_RUNS.finditer(pattern))
+        if has_letters := isinstance(field, KoreanText) and field.supports("positions"):
+            yield And([self._run(run, name) for run in runs])
+        # A word such as 2호선 is a term, though its letters are no run of Hangul.
+        if len(runs) > 1 or not has_letters:
+            idf = self._words.scope.postings.idf
+            for word, count in islice(self._words.with_initials(pattern, is_whole=True), _MOST_WORDS):
+                # BM25 favours rare words, but the searcher more likely means a common one.
+                yield Term(name, word, log1p(count) / max(idf(count), 1))
+
+    def _run(self, run: re.Match[str], name: str) -> Query:
+        return (
+            Initials(name, run[1])
+            if run[1]
+            else self._plain(WordNode(run[0]).set_range(*run.span()), name) or NullQuery
+        )
+
+
+def words_meant(query: Query, scope: Scope, hits: np.ndarray) -> list[str]:
+    """What a query's 초성 stand for in its hits, the likeliest first."""
+    lists = [
+        leaf.readings(scope.postings, hits) if isinstance(leaf, Initials) else [leaf.text]
+        for leaf in query.leaves()
+        if isinstance(leaf, Initials) or (type(leaf) is Term and len(Executor(scope.postings).matching(leaf, hits)))
+    ]
+    in_turns = (word for turn in zip_longest(*lists) for word in turn if isinstance(word, str))
+    return list(dict.fromkeys(in_turns))[:MOST_READINGS]

@@ -64,7 +64,7 @@ def suggestions(
 def _choices(words: IndexWords, typed: str, limit: int) -> list[Choice]:
     """The best other words, each with the particle that was typed."""
     found = sorted(_near(words, typed))
-    live = (Choice(cost, word + tail) for cost, word, tail in found if word + tail != typed and any(words.live([word])))
+    live = (Choice(cost, word + tail) for cost, word, tail in found if word + tail != typed and words.has(word))
     return list(islice(live, max(limit, _CHOICES_A_WORD)))
 
 

@@ -1,6 +1,7 @@
 """Reads the segments of an index as arrays, whichever writer made them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from whoosh.reading import IndexReader, SegmentReader
@@ -59,26 +60,29 @@ def held_terms(reader: IndexReader, name: str, terms: Iterable[str]) -> set[str]
 
 
 class FixedColumn:
-    """A column whose values are records of one size. A document without a value has zeros."""
+    """A column whose values are records of one size. A document without a value has the bytes of `default`."""
 
-    def __init__(self, segment: SegmentReader, name: str, record: np.dtype) -> None:
-        self._record = record
+    def __init__(self, segment: SegmentReader, name: str, record: np.dtype, default: bytes) -> None:
+        self._record, self._default = record, np.frombuffer(default, record)
         documents = stock_segments.document_reader(segment)
-        self._file = self._section = None
+        self._take: Callable[[np.ndarray], np.ndarray]
         if isinstance(documents, DocumentsReader) and name in documents.column_names:
-            self._file, self._section = documents.file, documents.file.section(section_name(name, "column"))
+            section = documents.file.section(section_name(name, "column"))
+            self._take, self._written = partial(documents.file.items, section, record), section.size // record.itemsize
         else:
-            column = segment.column_reader(name, translate=False) if segment.has_column(name) else None
-            data = stock_segments.column_bytes(column, record.itemsize, segment.doc_count_all())
-            self._records = np.frombuffer(data, record)
+            with stock_segments.READING:
+                column = (
+                    documents.column_reader(name, segment.schema[name].column_type)
+                    if documents.has_column(name)
+                    else None
+                )
+                records = np.frombuffer(stock_segments.column_bytes(column, record.itemsize), record)
+            self._take, self._written = records.take, len(records)
 
     def take(self, documents: np.ndarray) -> np.ndarray:
-        if self._file is None or self._section is None:
-            return self._records.take(documents)
-        # Whoosh writes nothing for the documents after the last value.
-        is_written = documents < self._section.size // self._record.itemsize
-        if is_written.all():
-            return self._file.items(self._section, self._record, documents)
-        records = np.zeros(len(documents), self._record)
-        records[is_written] = self._file.items(self._section, self._record, documents[is_written])
-        return records
+        """For sorted documents. Whoosh writes nothing for those after the last value."""
+        written = documents.searchsorted(self._written)
+        records = self._take(documents[:written])
+        if written == len(documents):
+            return records
+        return np.concatenate([records, self._default.repeat(len(documents) - written)], dtype=self._record)

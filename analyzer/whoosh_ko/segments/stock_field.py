@@ -8,6 +8,7 @@ from whoosh.codec.whoosh3 import W3TermsReader
 from whoosh.reading import SegmentReader, TermInfo
 
 from ..internals import stock_segments
+from ..internals.stock_segments import READING
 from .byte_strings import ByteStrings
 from .field import NO_TERMS, SegmentField, TermList
 from .postings import Inverted, Weighted, details_of, is_positions
@@ -26,7 +27,8 @@ class StockField(SegmentField):
         self._kept_from: bytes | None = None
 
     def count(self, term: bytes) -> int:
-        return self._terms.term_info(self._name, term).doc_frequency() if (self._name, term) in self._terms else 0
+        with READING:
+            return self._terms.term_info(self._name, term).doc_frequency() if (self._name, term) in self._terms else 0
 
     def postings(self, terms: list[bytes]) -> Weighted:
         counts = np.array(list(map(self.count, terms)), np.intp)
@@ -47,10 +49,11 @@ class StockField(SegmentField):
             return key[0] == self._name and (after is None or key[1] < after)
 
         terms, counts, handles = [], [], []
-        for (_, term), info in takewhile(lambda item: is_wanted(item[0]), self._items(first)):
-            terms.append(term)
-            counts.append(info.doc_frequency())
-            handles.append((info.min_id(), info.weight()))
+        with READING:
+            for (_, term), info in takewhile(lambda item: is_wanted(item[0]), self._items(first)):
+                terms.append(term)
+                counts.append(info.doc_frequency())
+                handles.append((info.min_id(), info.weight()))
         return TermList(ByteStrings.of(terms), np.array(counts), np.array(handles, _HANDLE)) if terms else NO_TERMS
 
     def weighted(self, listed: TermList) -> Weighted:
@@ -72,12 +75,13 @@ class StockField(SegmentField):
         """Their documents and weights. Their values are appended to `values`."""
         documents: list[int] = []
         weights: list[float] = []
-        for term in terms:
-            for block in stock_segments.blocks(self._terms.matcher(self._name, term, self.format)):
-                documents += block.documents()
-                weights += block.weights()
-                if values is not None:
-                    values += block.values()
+        with READING:
+            for term in terms:
+                for block in stock_segments.blocks(self._terms.matcher(self._name, term, self.format)):
+                    documents += block.documents()
+                    weights += block.weights()
+                    if values is not None:
+                        values += block.values()
         return np.array(documents, np.intp), np.array(weights, np.float32)
 
     def _items(self, first: bytes) -> Iterator[tuple[tuple[str, bytes], TermInfo]]:
@@ -87,4 +91,5 @@ class StockField(SegmentField):
         return ((key, self._terms.term_info(*key)) for key in self._terms.terms_from(self._name, first))
 
     def _read_length_bytes(self) -> np.ndarray:
-        return np.frombuffer(stock_segments.length_bytes(self._reader, self._name), np.uint8)
+        with READING:
+            return np.frombuffer(stock_segments.length_bytes(self._reader, self._name), np.uint8)
