@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from .document import Document
 from .markup import LenientParser
-from .scans.ocr_lines import Word, as_line, rows_of
+from .scans.ocr_lines import OcrWord, as_line, rows_of
 from .scans.paragraphs import paged_document
 from .source import Source
 
 # Each line's words, by its page and whatever else tells it from the others.
-Lines = dict[tuple[int, ...], list[Word]]
+Lines = dict[tuple[int, ...], list[OcrWord]]
 _BOX = re.compile(r"\bbbox (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9})")
 _CONFIDENCE = re.compile(r"\bx_wconf (100|\d\d?)")
 _LINE_CLASSES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat"}
@@ -33,7 +33,7 @@ def tsv_lines(source: Source) -> Lines:
                 raise source.error("not a row of Tesseract's TSV", f"line {number}") from None
             if text := " ".join(cells[10:]).strip():
                 lines[page, block, paragraph, line].append(
-                    Word(text, left, top, left + width, top + height, confidence)
+                    OcrWord(text, left, top, left + width, top + height, confidence)
                 )
     return lines
 
@@ -63,7 +63,7 @@ class _Hocr(LenientParser):
         super().__init__()
         self.lines: Lines = defaultdict(list)
         self._page = self._line = 0
-        self._open: Word | None = None
+        self._open: OcrWord | None = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         classes = set((dict(attrs).get("class") or "").split())
@@ -78,7 +78,7 @@ class _Hocr(LenientParser):
                 self._line += 1
             # Some engines put a line's text right in the line.
             left, top, right, bottom = map(int, box.groups())
-            self._open = Word("", left, top, right, bottom, int(confidence[1]) if confidence else 100)
+            self._open = OcrWord("", left, top, right, bottom, int(confidence[1]) if confidence else 100)
 
     def handle_data(self, data: str) -> None:
         if self._open:

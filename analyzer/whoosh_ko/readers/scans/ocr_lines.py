@@ -22,7 +22,7 @@ _NARROWEST_COLUMN = 8
 _MOST_HALVINGS = 2
 
 
-class Word(NamedTuple):
+class OcrWord(NamedTuple):
     text: str
     left: float
     top: float
@@ -31,7 +31,7 @@ class Word(NamedTuple):
     confidence: float = 100
 
 
-Piece = Sequence[Word]
+Piece = Sequence[OcrWord]
 
 
 def rows_of(pieces: Sequence[Piece]) -> list[Piece]:
@@ -66,9 +66,9 @@ def _levelled(pieces: Sequence[Piece], size: float) -> list[Piece]:
     runs = ((_middle(b) - _middle(a), b[len(b) // 2].left - a[len(a) // 2].left) for a, b in halves)
     slope = median([rise / run for rise, run in runs if run > 4 * size] or [0])
 
-    def level(word: Word) -> Word:
+    def level(word: OcrWord) -> OcrWord:
         across, down = slope * word.top, -slope * word.left
-        return Word(
+        return OcrWord(
             word.text, word.left + across, word.top + down, word.right + across, word.bottom + down, word.confidence
         )
 
@@ -115,7 +115,7 @@ def _gutter(pieces: Sequence[Piece], size: float) -> float | None:
 def _rows(pieces: Sequence[Piece], size: float) -> Iterator[Piece]:
     """The longest pieces start the rows. A word that lies on another is a second reading of it."""
     middles: list[float] = []
-    rows: dict[float, list[Word]] = {}
+    rows: dict[float, list[OcrWord]] = {}
     for piece in sorted(pieces, key=lambda piece: -sum(word.right - word.left for word in piece)):
         middle = _middle(piece)
         at = bisect(middles, middle)
