@@ -7,7 +7,7 @@ from whoosh import index
 from whoosh.fields import TEXT, Schema
 from whoosh.qparser import QueryParser
 
-from whoosh_ko import InputError, KoreanAnalyzer, KoreanText
+from whoosh_ko import InputError, KoreanAnalyzer, KoreanText, UserDictionary
 
 
 def with_entries(*lines):
@@ -65,16 +65,14 @@ def test_synonyms_find_each_other(parser):
 
 
 def test_a_mapping_replaces_its_left_side():
-    assert terms("맛폰을", with_entries("맛폰, 스맛폰 => 스마트폰")) == ["스마트폰"]
+    assert terms("맛폰을", with_entries("맛폰, 스맛폰 => 스마트폰")) == ["스마트", "스마트폰"]
     documents = ["노트북을 샀다", "데스크톱을 샀다", "컴을 샀다"]
     target = index_of(documents, KoreanText(stored=True, user_dictionary=["컴 => 노트북, 데스크톱"]))
     assert set(found(target, "컴")) == set(documents)
     assert set(found(target, "노트북")) == {"노트북을 샀다", "컴을 샀다"}
 
 
-@pytest.mark.parametrize(
-    "line", ["세종시 세종 군", "세종시 세종", "가 =>", "=> 나", "가 => 나 => 다", "가,,나", "!!", "가" * 65]
-)
+@pytest.mark.parametrize("line", ["세종시 세종 군", "가 =>", "=> 나", "가 => 나 => 다", "가,,나", "!!", "가" * 65])
 def test_a_bad_line_is_reported_with_its_number(tmp_path, line):
     path = tmp_path / "words.txt"
     path.write_text(f"# 주석\n젤라뇽\n{line}\n", "utf-8")
@@ -114,3 +112,46 @@ def test_offsets_hold_with_a_dictionary(text):
     assert all(term and 0 <= start < end <= len(text) for term, _, start, end in result)
     assert [start for *_, start, _ in result] == sorted(start for *_, start, _ in result)
     assert [position for _, position, *_ in result] == sorted(position for _, position, *_ in result)
+
+
+@pytest.mark.parametrize("query", ["갤럭시", "갤럭시 탭", "갤탭"])
+def test_each_word_that_an_entry_becomes_finds_it(query):
+    texts = ["갤탭을 샀다", "갤럭시 탭을 샀다"]
+    assert sorted(
+        found(index_of(texts, KoreanText(stored=True, user_dictionary=["갤탭 => 갤럭시 탭"])), query)
+    ) == sorted(texts)
+
+
+@pytest.mark.parametrize(
+    ("line", "entries"),
+    [
+        ("119,112, 긴급전화", ["119", "112", "긴급전화"]),
+        ("1,000, 천", ["1,000", "천"]),
+        ("1,500원, 천오백원", ["1,500원", "천오백원"]),
+        (r"a\=>b, c\\, 씨\#\,샵, \d\-데이", ["a=>b", "c\\", "씨#,샵", "d-데이"]),
+        ("집적회로, IC", ["집적회로", "ic"]),
+    ],
+)
+def test_lists_are_cut_as_solr_cuts_them(line, entries):
+    assert sorted(UserDictionary([line]).entries()) == sorted(entries)
+
+
+@pytest.mark.parametrize(
+    ("line", "word", "parts"),
+    [
+        ("삼성전자 삼성", "삼성전자", ("삼성", "전자")),
+        ("삼성전자 전자", "삼성전자", ("삼성", "전자")),
+        ("나이키,NNP,1000,*", "나이키", ("나이키",)),
+        ("나이키\tNNP\t0.0", "나이키", ("나이키",)),
+        ("나이키,,,,NNP,*,F,나이키,*,*,*,*", "나이키", ("나이키",)),
+        ("세종시,1786,3545,3000,NNP,지명,F,세종시,Compound,*,*,세종/NNP/*+시/NNG/*", "세종시", ("세종", "시")),
+    ],
+)
+def test_the_lines_of_nori_mecab_and_kiwi_are_words(line, word, parts):
+    assert {key: entry.parts for key, entry in UserDictionary([line]).entries().items()} == {word: parts}
+
+
+@pytest.mark.parametrize("line", ["킹받,,,,VV,*,T,킹받,*,*,*,*", "킹받,VV,1000"])
+def test_a_taggers_line_for_a_verb_is_refused(line):
+    with pytest.raises(ValueError, match="line 1: a tagger's entry for VV"):
+        UserDictionary([line])

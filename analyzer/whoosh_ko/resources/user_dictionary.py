@@ -58,8 +58,8 @@ class UserDictionary(Packed[UserWords]):
         return smaller
 
     def _keep_entries(self, entries: Mapping[str, DictionaryEntry]) -> None:
-        # An entry without variants leaves that field out, so that the same lines keep their fingerprint.
-        fields = {word: entry if entry.variants else entry[:-1] for word, entry in entries.items()}
+        # Later fields are left out where they are empty, so that the same lines keep their fingerprint.
+        fields = {word: entry[: 5 if entry.pieces else 4 if entry.variants else 3] for word, entry in entries.items()}
         data = json.dumps(fields, ensure_ascii=False, sort_keys=True).encode()
         self._keep(zlib.compress(data))
         # Another zlib may compress the same entries differently.
