@@ -3,6 +3,7 @@
 from .analysis.components import CompoundFilter, KoreanAnalyzer, KoreanTokenizer, ParticleFilter, SpacingFilter
 from .analysis.concept_filter import ConceptFilter
 from .analysis.concept_model import ConceptModel
+from .analysis.plain_terms import Word, terms, terms_of_each, words
 from .concepts.senses import Sense
 from .concepts.storage import Topic
 from .indexing.bulk_writer import BulkWriter
@@ -51,11 +52,15 @@ __all__ = [
     "SpacingFilter",
     "Topic",
     "UserDictionary",
+    "Word",
     "is_compiled",
     "learn",
     "rebuild",
     "space",
     "switch_keyboard",
+    "terms",
+    "terms_of_each",
+    "words",
 ]
 
 stock_calls.install()

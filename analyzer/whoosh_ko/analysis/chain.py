@@ -11,7 +11,7 @@ from whoosh.analysis.analyzers import Analyzer, CompositeAnalyzer
 from ..korean.blocks import SEPARATOR, pack_edges, packs
 from ..korean.loaded_model import LoadedModel, bundled_fingerprint
 from ..korean.query_words import prefer_lone_noun
-from ..korean.text.words import Words
+from ..korean.text.words import Term, Words
 from ..resources.korean_model import model_in
 from .block_stream import Block, BlockStream, as_letters, as_words
 from .components import CompoundFilter, KoreanTokenizer, ModelFilter
@@ -68,12 +68,14 @@ class KoreanChain:
         stream.blocks = map(watch, map(as_words, stream.blocks))
         return iter(_filtered(stream, self._others))
 
-    def term_lists(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        """Each text's terms. Short texts are analysed together, which is several times faster."""
+    def term_lists(
+        self, texts: Iterable[str], chosen: Callable[[Words], list[Term]] | None = None
+    ) -> Iterator[list[str]]:
+        """Each text's terms, or the `chosen` ones. Short texts are analysed together, which is faster."""
         for pack in packs(texts):
             lists: list[list[str]] = [[] for _ in pack]
-            for words in self.blocks(SEPARATOR.join(pack)):
-                share_terms(words, pack_edges(pack), lists)
+            for words in self.blocks(SEPARATOR.join(pack) if len(pack) > 1 else pack[0]):
+                share_terms(words, pack_edges(pack), lists, chosen(words) if chosen else None)
             yield from map(self._refined, lists)
 
     def query_terms(self, text: str) -> list[str]:
@@ -99,9 +101,9 @@ class KoreanChain:
         return [token.text for token in _filtered(iter([token]), self._stock) if not token.stopped]
 
 
-def share_terms(words: Words, edges: list[int], lists: list[list[str]]) -> None:
+def share_terms(words: Words, edges: list[int], lists: list[list[str]], placed: list[Term] | None = None) -> None:
     """Appends each term of a block to the list of the text that it comes from."""
-    placed = words.terms_with(words.stacked)
+    placed = words.terms_with(words.stacked) if placed is None else placed
     terms, firsts = [term.text for term in placed], [term.first for term in placed]
     cuts = [bisect_left(firsts, words.letters.letter_from(edge)) for edge in edges]
     for own, (start, end) in zip(lists, pairwise([*cuts, len(terms)]), strict=True):
