@@ -13,5 +13,6 @@ HAYSTACK_CONNECTIONS = {
         "INCLUDE_SPELLING": True,
         "SILENTLY_FAIL": False,
         **json.loads(os.environ["CONNECTION"]),
-    }
+    },
+    "stock": {"ENGINE": "haystack.backends.whoosh_backend.WhooshEngine", "PATH": "stock", "SILENTLY_FAIL": False},
 }
