@@ -66,9 +66,10 @@ def distinct(documents: np.ndarray) -> np.ndarray:
 def first_in_order(keys: list[np.ndarray], limit: int) -> np.ndarray:
     """The places of the `limit` least keys, in order. Each later array of keys breaks ties, and then the place does."""
     if len(keys[0]) <= limit:
-        return np.lexsort(keys[::-1])
+        return np.lexsort(tuple(keys[::-1]))
     places = (keys[0] <= np.partition(keys[0], limit - 1)[limit - 1]).nonzero()[0]
-    return places.take(np.lexsort([key.take(places) for key in reversed(keys)])[:limit])
+    order: np.ndarray = np.lexsort(tuple([key.take(places) for key in keys[::-1]]))
+    return places.take(order[:limit])
 
 
 def _marked(sets: list[np.ndarray], size: int) -> np.ndarray:

@@ -76,6 +76,8 @@ class Executor:
             return self.matching(query.a, among)
         if kind is AndNot:
             return self.matching(Not(query.b), self.matching(query.a, among))
+        if kind is Every and query.fieldname is None and among is not None:
+            return among
         if kind is Not:
             return without(among, self.matching(query.query, among), self.size)
         if _is_ours(query):

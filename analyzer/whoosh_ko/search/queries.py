@@ -12,7 +12,7 @@ from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
 from ..indexing.concept_column import DocumentVectors
-from ..korean.grams import FIRST_WORD_TERM
+from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM
 from .executor import Executor
 from .matcher import FieldTerm
 from .patterns import expanded_terms, is_pattern
@@ -265,13 +265,20 @@ class Syllables(ArrayQuery):
         return f"{self.fieldname}:<{self.syllables}>"
 
     def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
-        return matching_syllables(executor, self.fieldname, self.syllables, among)
+        return matching_syllables(executor, self.fieldname, self.syllables, among, ENDS_WORD)
 
     def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
         return np.zeros(len(matches))
 
     def most_hits(self, executor: Executor) -> int:
         return rarest_gram_count(executor, self.fieldname, self.syllables)
+
+
+class UnfinishedSyllables(Syllables):
+    """Two or more syllables that may end inside a word."""
+
+    def matching(self, executor: Executor, among: np.ndarray | None) -> np.ndarray:
+        return matching_syllables(executor, self.fieldname, self.syllables, among, 0)
 
 
 def written_syllables(query: Query, fieldname: str) -> Iterator[str]:

@@ -76,6 +76,10 @@ class OperatorsPlugin(plugins.OperatorsPlugin):
         minus = r"""(?<![^\s(])-(?=["(]|[^\W\d_])(?!\S*-(?!\w))"""
         super().__init__([(self.OpTagger(minus, ExcludedGroup, syntax.PrefixOperator, memo="minus"), 0)])
 
+    def taggers(self, parser: QueryParser) -> list[tuple[RegexTagger, int]]:
+        has_own_minus = any(isinstance(plugin, plugins.PlusMinusPlugin) for plugin in parser.plugins)
+        return self.ops[1:] if has_own_minus else self.ops
+
 
 def with_exclusions_binding(group: syntax.OrGroup) -> syntax.GroupNode:
     """Where any word may match, a minus still holds for every hit."""

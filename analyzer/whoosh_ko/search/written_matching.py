@@ -4,7 +4,7 @@ from typing import Final
 
 import numpy as np
 
-from ..korean.grams import ENDS_WORD, LETTER_STEP, STARTS_WORD, gram_term
+from ..korean.grams import LETTER_STEP, STARTS_WORD, gram_term
 from .document_sets import NO_DOCUMENTS, common
 from .executor import Executor
 from .term_scores import documents_of, places_among
@@ -18,8 +18,10 @@ def rarest_gram_count(executor: Executor, field: str, syllables: str) -> int:
     return min([len(executor.term(field, gram).documents) for gram in _grams(syllables)])
 
 
-def matching_syllables(executor: Executor, field: str, syllables: str, among: np.ndarray | None) -> np.ndarray:
-    """From the start of a word to the end of one."""
+def matching_syllables(
+    executor: Executor, field: str, syllables: str, among: np.ndarray | None, last_flag: int
+) -> np.ndarray:
+    """From the start of a word. With `ENDS_WORD` as `last_flag`, to the end of one."""
     grams = _grams(syllables)
     holders = []
     for gram in grams:
@@ -35,7 +37,7 @@ def matching_syllables(executor: Executor, field: str, syllables: str, among: np
         return NO_DOCUMENTS
     starts = NO_DOCUMENTS
     for pair in rarest_first:
-        flags = (STARTS_WORD if pair == 0 else 0) | (ENDS_WORD if pair == len(grams) - 1 else 0)
+        flags = (STARTS_WORD if pair == 0 else 0) | (last_flag if pair == len(grams) - 1 else 0)
         places = executor.postings.places(field, grams[pair])
         if pair == rarest_first[0]:
             if len(candidates) * _FEW_DOCUMENTS < len(places):

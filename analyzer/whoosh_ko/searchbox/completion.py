@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 import numpy as np
-from whoosh.query import Or, Query
+from whoosh.query import And, NullQuery, Or, Query
 
+from ..indexing.field import KoreanText
 from ..korean.text import hangul, jamo
 from ..korean.text.normalize import normalize
 from ..search.hits import Hits
 from ..search.parser import KoreanParser
 from ..search.patterns import is_pattern
-from ..search.queries import KoreanQuery, positive_words
+from ..search.queries import KoreanQuery, UnfinishedSyllables, positive_words
 from ..search.term_scores import followers, places_among
 from .index_words import Counted, IndexWords
 from .initials import CONSONANT, patterns
@@ -24,6 +25,7 @@ _SPARE = 3
 _LONGEST_REST = 6
 LONGEST_VALUE = 200
 _WORD_STARTS = re.compile(r"""(?<![^\s"(])[^\s"(]""")
+_LAST_SYLLABLES = re.compile(f"{hangul.SYLLABLE}{{2,}}$")
 Reader = Callable[[IndexWords, str, np.ndarray | None], Iterator[Counted]]
 
 
@@ -55,8 +57,13 @@ class Completer:
     def values(self, text: str, limit: int) -> list[str]:
         """The stored values of the parser's one field. Those that start as the text does come first."""
         [name] = self._parser.fieldnames
-        query = KoreanQuery(Or([self._parser.parse_text(one) for one in [text, *self.texts(text, _SPARE * limit)]]))
-        values = (hit.get(name) for hit in Hits(self._scope, query).best(10 * _SPARE * limit))
+        field = self._parser.schema[name]
+        ways = [self._parser.parse_text(one) for one in [text, *self.texts(text, _SPARE * limit)]]
+        # The start of a part of a word, such as the 신라 of 농심신라면, is no term's start.
+        if (last := _LAST_SYLLABLES.search(text)) and isinstance(field, KoreanText) and field.supports("positions"):
+            before = self._parser.parse_text(text[: last.start()])
+            ways.append(And([UnfinishedSyllables(name, last[0]), *([] if before is NullQuery else [before])]))
+        values = (hit.get(name) for hit in Hits(self._scope, KoreanQuery(Or(ways))).best(10 * _SPARE * limit))
         short = dict.fromkeys(value for value in values if isinstance(value, str) and len(value) <= LONGEST_VALUE)
         return sorted(short, key=lambda value: not _strokes(value).startswith(_strokes(text)))[:limit]
 
