@@ -11,7 +11,7 @@ from whoosh.analysis import Token, Tokenizer
 
 from whoosh_ko.analysis.fast_token import FastToken
 
-_CONTENT = frozenset(["NNG", "NNP", "NNB", "NNBC", "NR", "NP", "VV", "VA", "XR", "MAG", "SL", "SH", "SN"])
+CONTENT_TAGS = frozenset(["NNG", "NNP", "NNB", "NNBC", "NR", "NP", "VV", "VA", "XR", "MAG", "SL", "SH", "SN"])
 
 
 @cache
@@ -55,7 +55,7 @@ class MecabTokenizer(Tokenizer):
             start = value.find(surface, end)
             end = start + len(surface)
             tag = features[: features.find(",")]
-            if tag not in _CONTENT and tag.partition("+")[0] not in _CONTENT:
+            if tag not in CONTENT_TAGS and tag.partition("+")[0] not in CONTENT_TAGS:
                 continue
             token.text, token.pos, token.startchar, token.endchar = surface.lower(), position, start, end
             position += 1
@@ -77,7 +77,7 @@ class MecabTokenizer(Tokenizer):
 class KiwiTokenizer(Tokenizer):
     def __call__(self, value: str, **options: object) -> Iterator[Token]:
         token = FastToken(**options)
-        words = (word for word in kiwi().tokenize(value) if word.tag.partition("-")[0] in _CONTENT)
+        words = (word for word in kiwi().tokenize(value) if word.tag.partition("-")[0] in CONTENT_TAGS)
         for token.pos, word in enumerate(words):
             token.text, token.startchar, token.endchar = word.form.lower(), word.start, word.end
             yield token

@@ -23,9 +23,9 @@ ROWS = [
     ["indexing"],
     ["search"],
     ["searchbox"],
-    ["store"],
+    ["store", "retrieval"],
     [""],  # the package's own __init__
-    ["demo", "haystack"],
+    ["demo", "haystack", "langchain", "llamaindex"],
 ]
 ROW_OF = {part: number for number, row in enumerate(ROWS) for part in row}
 WITHOUT_WHOOSH = ("support", "dictionaries", "korean", "resources", "learning", "concepts", "readers")

@@ -1,0 +1,1 @@
+"""Texts with metadata, for the retrievers of LangChain and LlamaIndex."""
