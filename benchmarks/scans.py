@@ -114,9 +114,9 @@ def report(scans: list[Scan]) -> None:
         "Boundary F1: the best fixed height threshold": max(
             f1(scan.split_at(height_jumps(scan, threshold)) for scan in scans) for threshold in thresholds
         ),
-        "OcrWord recall: whoosh-ko": search_recall(scans, repaired, ours),
-        "OcrWord recall: MeCab-ko on the TSV's words": search_recall(scans, words, mecab),
-        "OcrWord recall: MeCab-ko on Tesseract's plain text": search_recall(scans, plain, mecab),
+        "Word recall: whoosh-ko": search_recall(scans, repaired, ours),
+        "Word recall: MeCab-ko on the TSV's words": search_recall(scans, words, mecab),
+        "Word recall: MeCab-ko on Tesseract's plain text": search_recall(scans, plain, mecab),
         **median_seconds({"Grouping 10,000 lines, s": lambda: list(paragraph_starts(many, is_ocr=True))}),
     }
     print_table(["", f"{len(scans)} pages"], ([name, f"{value:.3f}"] for name, value in figures.items()))

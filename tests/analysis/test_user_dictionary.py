@@ -65,7 +65,7 @@ def test_synonyms_find_each_other(parser):
 
 
 def test_a_mapping_replaces_its_left_side():
-    assert terms("맛폰을", with_entries("맛폰, 스맛폰 => 스마트폰")) == ["스마트", "스마트폰"]
+    assert terms("맛폰을", with_entries("맛폰, 스맛폰 => 스마트폰")) == ["스마트폰"]
     documents = ["노트북을 샀다", "데스크톱을 샀다", "컴을 샀다"]
     target = index_of(documents, KoreanText(stored=True, user_dictionary=["컴 => 노트북, 데스크톱"]))
     assert set(found(target, "컴")) == set(documents)

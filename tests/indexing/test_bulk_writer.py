@@ -126,7 +126,7 @@ def test_long_lists_and_scores_equal_the_stock_writers(many_rows):
 
 @pytest.mark.slow
 def test_a_low_memory_limit_makes_more_segments_of_the_same_postings():
-    rows = rows_of(1200)
+    rows = rows_of(2400)
     target = filled(lambda target: BulkWriter(target, limitmb=0.5), rows)
     with target.reader() as reader:
         assert len(reader.leaf_readers()) > 2

@@ -41,4 +41,5 @@ def test_only_the_internals_reach_into_other_objects():
     ours = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
     ours |= {node.name for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
     private = {node.attr for node in attributes if node.attr.startswith("_") and not node.attr.endswith("__")}
-    assert private - ours <= {"_asdict", "_replace", "_fields", "_exit"}
+    # The last is a method of Haystack's backend, which ours extends.
+    assert private - ours <= {"_asdict", "_replace", "_fields", "_exit", "_from_python"}

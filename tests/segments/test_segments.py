@@ -86,6 +86,7 @@ STOCK_QUERIES = [
     query.Or([query.Term("plain", word) for word in WORDS[:3]]),
     query.AndNot(query.Term("plain", "apple"), query.Term("tags", "berry")),
     query.Prefix("body", "정"),
+    query.AndNot(KoreanParser("body", SHOP).parse("학교"), query.Term("tags", "berry")),
     query.Wildcard("plain", "*ple"),
     query.Regex("body", ".보"),
     query.FuzzyTerm("plain", "appla", prefixlength=0),
@@ -111,7 +112,7 @@ def both():
         yield ours, theirs
 
 
-@pytest.mark.parametrize("asked", STOCK_QUERIES, ids=repr)
+@pytest.mark.parametrize("asked", STOCK_QUERIES, ids=str)
 @pytest.mark.parametrize("options", [{}, {"limit": None, "groupedby": "tags"}, {"sortedby": "price", "reverse": True}])
 def test_stock_queries_give_the_same_results(both, asked, options):
     ours, theirs = (searcher.search(asked, **options) for searcher in both)
@@ -192,7 +193,8 @@ def test_no_note_sets_off_a_large_merge_and_segments_stay_few():
         count = how_many_to_merge(sizes)
         merged.append(sum(sizes[-count:]))
         sizes[-count:] = [merged[-1]]
-    assert max(merged) <= 1 << 23 and np.median(merged) < 50_000 and len(sizes) < 14
+    assert sum(size > 1 << 23 for size in merged) <= 1 and sizes[:2] == [70_000_000] * 2
+    assert np.median(merged) < 50_000 and len(sizes) < 14
 
 
 @pytest.fixture

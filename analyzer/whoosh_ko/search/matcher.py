@@ -50,7 +50,8 @@ class ArrayMatcher(Matcher):
         return self._place < self._count
 
     def id(self) -> int:
-        return self._documents[self._place]
+        """Some of Whoosh's matchers still ask after the end."""
+        return self._documents[self._place] if self._place < self._count else -1
 
     def score(self) -> float:
         return (self._scores or self._read_scores())[self._place]

@@ -1,14 +1,13 @@
 """Matches and scores all the terms of a prefix, a wildcard or a range at once."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from whoosh.query import Query
 
 from ..segments.field import SegmentField, TermList
-from ..segments.postings import Weighted
+from ..segments.postings import chunks_of
 from .document_sets import NO_DOCUMENTS, as_set, is_dense
 from .patterns import expand
 from .term_scores import NOTHING, IndexField, IndexPostings, Scored
@@ -31,12 +30,18 @@ def pattern_terms(query: Query, field: IndexField) -> list[Listed]:
 
 
 def holders_of_any(lists: list[Listed], size: int) -> np.ndarray:
-    pieces = (postings.documents for listed in lists for postings in _postings(listed))
-    if not is_dense(sum(listed.terms.counts.sum() for listed in lists), size):
+    if not is_dense(sum(listed.terms.counts.sum().item() for listed in lists), size):
+        pieces = (listed.field.weighted(listed.terms).documents + listed.offset for listed in lists)
         return as_set(np.concatenate([NO_DOCUMENTS, *pieces]))
     is_held = np.zeros(size, bool)
-    for documents in pieces:
-        is_held[documents] = True
+    for field, offset, terms in lists:
+        own, candidates = is_held[offset:], field.length_bytes.nonzero()[0]
+        # The commonest terms come first, and often leave no document to look for.
+        order = (-terms.counts).argsort()
+        for chunk in chunks_of(terms.counts.take(order)):
+            own[field.weighted(terms.take(np.sort(order[chunk]))).documents] = True
+            if len(candidates) and own.take(candidates).all():
+                break
     return is_held.nonzero()[0]
 
 
@@ -69,9 +74,3 @@ def _summed(documents: np.ndarray, scores: np.ndarray, size: int) -> Scored:
         return Scored(holders, np.bincount(documents, scores).take(holders))
     holders = as_set(documents.copy())
     return Scored(holders, np.bincount(holders.searchsorted(documents), scores))
-
-
-def _postings(listed: Listed) -> Iterator[Weighted]:
-    for chunk in listed.terms.chunks():
-        postings = listed.field.weighted(chunk)
-        yield postings._replace(documents=postings.documents + listed.offset)

@@ -45,7 +45,9 @@ class Completer:
                 found.update(dict.fromkeys(self._after(text[:start], text[start:], read, limit - len(found))))
             if starts and read is _as_typed:
                 for before, rest in _inner_cuts(text.rstrip(), starts[-1]):
-                    if len(found) < limit and (more := self._after(before, rest, read, limit, is_joined=True)):
+                    if len(found) < limit and (
+                        more := self._after(before, rest, read, limit, is_joined=True, is_spare=bool(found))
+                    ):
                         # One that is already there may be spaced otherwise.
                         known = {one.replace(" ", "") for one in found}
                         found.update(dict.fromkeys(one for one in more if one.replace(" ", "") not in known))
@@ -67,7 +69,10 @@ class Completer:
         short = dict.fromkeys(value for value in values if isinstance(value, str) and len(value) <= LONGEST_VALUE)
         return sorted(short, key=lambda value: not _strokes(value).startswith(_strokes(text)))[:limit]
 
-    def _after(self, before: str, typed: str, read: Reader, limit: int, *, is_joined: bool = False) -> list[str]:
+    def _after(
+        self, before: str, typed: str, read: Reader, limit: int, *, is_joined: bool = False, is_spare: bool = False
+    ) -> list[str]:
+        """Without a space before it, a word must stand right after the others, unless nothing else can be offered."""
         typed = "".join(typed.split())
         if limit < 1:
             return []
@@ -80,7 +85,7 @@ class Completer:
             return []
         words = [word for word, _ in islice(read(self._words, typed, among), _SPARE * limit)]
         uses = self._uses_right_after(context, among, words)
-        if is_joined and any(uses.values()):
+        if is_joined and (is_spare or any(uses.values())):
             words = list(filter(uses.get, words))
         texts = (before + word for word in sorted(words, key=lambda word: -uses[word]))
         return list(islice((one for one in texts if len(self._scope.matching(self._parser.parse(one)))), limit))

@@ -35,7 +35,8 @@ class PostingsMatcher(LeafMatcher):
         return self._place < len(self._ids)
 
     def id(self) -> Any:
-        return self._ids[self._place]
+        """Some of Whoosh's matchers still ask after the end."""
+        return self._ids[min(self._place, len(self._ids) - 1)]
 
     def weight(self) -> float:
         return self._weights.item(self._place)

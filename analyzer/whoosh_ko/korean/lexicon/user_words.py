@@ -76,13 +76,8 @@ def apply_matches(found: Iterable[Occurrence], words: Words, nouns: Nouns, tag: 
         words.firsts[at:at] = [first, *cuts]
         words.afters[at:at] = [*cuts, after]
         whole = entry.becomes or (word,)
-        extras += [StackedSpan(first, after, term) for term in (*whole, *entry.equals) if (term,) != parts]
-        # It is read as those words, so whatever finds them finds it.
-        read_as = _with_parts([StackedSpan(0, len(term), term) for term in entry.becomes], nouns)
         extras += [
-            StackedSpan(first, after, term)
-            for term in (*entry.pieces, *(one.term for one in read_as))
-            if term not in parts
+            StackedSpan(first, after, term) for term in (*whole, *entry.equals, *entry.pieces) if (term,) != parts
         ]
         if len(entry.becomes) > 1:
             words.alternatives[first] = entry.becomes
