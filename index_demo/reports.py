@@ -25,7 +25,8 @@ def print_answer(answer: Answer, *, as_json: bool) -> None:
     if answer.reading == "keyboard":
         click.echo(terminal.printable(f"Searched for {answer.searched_for}, in the other keyboard mode."), err=as_json)
     elif answer.reading == "initials":
-        click.echo("Searched by initial consonants.", err=as_json)
+        words = f": {', '.join(answer.stood_for)}" if answer.stood_for else "."
+        click.echo(terminal.printable(f"Searched by initial consonants{words}"), err=as_json)
     if answer.suggestion not in (None, answer.searched_for):
         click.echo(terminal.printable(f"Did you mean {answer.suggestion}?"), err=as_json)
     if answer.total and not hits[0].all_words:

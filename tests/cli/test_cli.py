@@ -40,6 +40,11 @@ def test_search_falls_back_to_any_word_and_says_so(run):
     assert run("search", "ix", "우산").stdout == "No hits.\n"
 
 
+def test_search_names_the_words_that_initials_stood_for(run):
+    run("index", "ix", write_records(RECORDS))
+    assert "Searched by initial consonants: 비밀번호\n" in run("search", "ix", "ㅂㅁㅂㅎ").stdout
+
+
 def test_search_without_a_query_reads_queries(run):
     run("index", "ix", write_records(RECORDS))
     assert run("search", "ix", stdin="창구\n\n화면\n").stdout.count("1 of 1 hits") == 2
