@@ -41,6 +41,7 @@ def comparable(target):
     """Whoosh keeps lengths roughly, and a spelling field's words for ever."""
     seen = contents(target)
     del seen["totals"], seen["terms"]
+    seen["lengths"] = list(filter(any, seen["lengths"]))
     return seen | {"postings": [posting for posting in seen["postings"] if posting[0] != "spell_stemmed"]}
 
 
