@@ -45,7 +45,7 @@ def test_links_lead_somewhere(page):
         headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M) if anchor else []
         assert path.exists() and anchor in [
             "",
-            *(heading.lower().replace(" ", "-").replace(".", "") for heading in headings),
+            *(re.sub("[.,]", "", heading.lower().replace(" ", "-")) for heading in headings),
         ]
 
 
