@@ -129,6 +129,15 @@ def test_correct_query_gives_our_suggestions(searcher, parser, typed, meant):
     assert correction.string == meant and len(searcher.search(correction.query))
 
 
+@pytest.mark.parametrize("typed", ["끓였다", "끓여서", "마셨다", "라면을 끓였고"])
+def test_correct_query_leaves_a_word_that_has_hits(typed):
+    target = RamStorage().create_index(fields.Schema(body=KoreanText()))
+    with target.writer() as writer:
+        writer.add_document(body="라면을 끓이고 물을 마신다")
+    query = KoreanParser("body", target.schema).parse(typed)
+    assert target.searcher().correct_query(query, typed).string == typed
+
+
 def test_a_word_of_any_searched_field_is_no_typo(searcher):
     typed = "공부 AND 떨기"
     asked = KoreanParser(["title", "body"], searcher.schema).parse(typed)

@@ -6,6 +6,8 @@ from whoosh.spelling import Corrector
 
 from ..analysis.chain import KoreanChain
 from ..internals import hooks
+from ..search.hits import Scope
+from ..search.parser import KoreanParser
 from ..search.patterns import first_term
 from .answers import KoreanSearch
 
@@ -20,9 +22,16 @@ class _KoreanCorrector(Corrector):
         if not maxdist:
             return []
         names = getattr(text, "fieldnames", (self._fieldname,))
+        # `correct_query` takes a typed word that is no term for a typo, but 끓였다 finds 끓이다.
+        if hasattr(text, "fieldnames") and self._has_hits(str(text), names):
+            return []
         if names not in self._boxes:
             self._boxes[names] = KoreanSearch(self._searcher, names)
         return [meant for meant in self._boxes[names].suggest(str(text), limit) if meant.startswith(text[:prefix])]
+
+    def _has_hits(self, word: str, names: tuple[str, ...]) -> bool:
+        query = KoreanParser(names, self._searcher.schema).parse_text(word)
+        return bool(len(Scope(self._searcher).matching(query)))
 
 
 def _corrector(reader: IndexReader, fieldname: str) -> Corrector | None:
