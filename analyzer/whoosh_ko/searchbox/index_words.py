@@ -1,5 +1,6 @@
 """The words and compounds of some fields, looked up in the term dictionaries as they lie on disk."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -101,19 +102,21 @@ class IndexWords:
         given = set()
         for tier in (slice(_COMMON_TERMS), slice(_COMMON_TERMS, None)):
             counted = [
-                _counted_among(one, np.sort(order[tier]), is_among) for one, order in zip(lists, orders, strict=True)
+                self._counted_among(one, np.sort(order[tier]), is_among)
+                for one, order in zip(lists, orders, strict=True)
             ]
             for one in _commonest(counted):
                 if one.word not in given:
                     given.add(one.word)
                     yield one
 
-
-def _counted_among(listed: Listed, numbers: np.ndarray, is_among: np.ndarray) -> TermList:
-    terms = listed.terms.take(numbers)
-    are_among = is_among.take(listed.field.weighted(terms).documents + listed.offset)
-    counts = np.diff(edges_of(are_among).take(edges_of(terms.counts)))
-    return terms._replace(counts=counts).take(np.flatnonzero(counts))
+    def _counted_among(self, listed: Listed, numbers: np.ndarray, is_among: np.ndarray) -> TermList:
+        terms = listed.terms.take(numbers)
+        # Keystroke after keystroke asks for the same few lists, those of all the words with one first consonant.
+        key = listed.field, hashlib.sha256(terms.terms.data + terms.terms.edges.tobytes()).digest()
+        documents = self.scope.postings.cached(key, lambda: listed.field.weighted(terms).documents.astype(np.int32))
+        counts = np.diff(edges_of(is_among[listed.offset :].take(documents)).take(edges_of(terms.counts)))
+        return terms._replace(counts=counts).take(np.flatnonzero(counts))
 
 
 def _starts_while_typing(text: str) -> list[_Start]:
