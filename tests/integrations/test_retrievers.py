@@ -25,6 +25,7 @@ METADATAS = [
 
 
 @pytest.mark.asyncio
+@pytest.mark.filterwarnings("ignore:.*is not an async function")
 class TestLangChainsOwnTests(RetrieversIntegrationTests):
     retriever_constructor = langchain.KoreanRetriever
     retriever_query_example = "규정"
