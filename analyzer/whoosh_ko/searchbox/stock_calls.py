@@ -30,7 +30,7 @@ class _KoreanCorrector(Corrector):
         return [meant for meant in self._boxes[names].suggest(str(text), limit) if meant.startswith(text[:prefix])]
 
     def _has_hits(self, word: str, names: tuple[str, ...]) -> bool:
-        query = KoreanParser(names, self._searcher.schema).parse_text(word)
+        query = KoreanParser(names, self._searcher.schema, variants=False).parse_text(word)
         return bool(len(Scope(self._searcher).matching(query)))
 
 
