@@ -10,7 +10,8 @@ from whoosh.searching import Hit
 from ..korean.text.hangul import as_pattern
 from .patterns import is_pattern, literal_pieces
 from .queries import written_syllables
-from .term_scores import PLACE_BITS, places_among, postings_of
+from .spans import positions_of
+from .term_scores import postings_of
 
 Span = tuple[int, int]
 # About this much is analysed at a time, which takes some hundredths of a second.
@@ -122,4 +123,4 @@ class _IndexedDocument:
         return bool(place < len(holders) and holders[place] == self._number)
 
     def _positions(self, term: str) -> np.ndarray:
-        return places_among(self._postings.places(self._fieldname, term), np.array([self._number])) % (1 << PLACE_BITS)
+        return positions_of(self._postings, self._fieldname, term, self._number)

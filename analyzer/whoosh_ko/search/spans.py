@@ -30,11 +30,15 @@ def word_lists(query: Query, postings: IndexPostings) -> list[WordList]:
     return lists
 
 
+def positions_of(postings: IndexPostings, fieldname: str, term: str | bytes, document: int) -> np.ndarray:
+    return places_among(postings.places(fieldname, term), np.array([document])) % (1 << PLACE_BITS)
+
+
 def spans_in(postings: IndexPostings, lists: list[WordList], document: int) -> list[Span]:
     """Words that stand in a row make one span. Where they never do, each has its own."""
 
     def positions(name: str, term: str | bytes) -> set[int]:
-        return set((places_among(postings.places(name, term), np.array([document])) % _NOWHERE).tolist())
+        return set(positions_of(postings, name, term, document).tolist())
 
     spans = set()
     for name, in_a_row, others in lists:
