@@ -57,7 +57,7 @@ def _condition(key: str, operator: str, operand: Any) -> Query:
     if operator in ("$ne", "$nin"):
         return Not(_condition(key, "$eq" if operator == "$ne" else "$in", operand))
     if operator == "$exists" or (operator == "$eq" and operand is None):
-        has_value = Prefix(FACTS, _storable(key) + _END_OF_KEY)
+        has_value = Prefix(FACTS, storable(key) + _END_OF_KEY)
         return has_value if operand else Not(has_value)
     if operator in ("$in", "$all"):
         if not isinstance(operand, _COLLECTIONS):
@@ -75,7 +75,7 @@ def _condition(key: str, operator: str, operand: Any) -> Query:
 
 
 def _kind_and_value(key: str, value: Any) -> tuple[str, str]:
-    start = _storable(key) + _END_OF_KEY
+    start = storable(key) + _END_OF_KEY
     if isinstance(value, bool):
         return f"{start}b", str(value)
     if isinstance(value, Real):
@@ -84,10 +84,10 @@ def _kind_and_value(key: str, value: Any) -> tuple[str, str]:
         sortable = bits ^ ((1 << 64) - 1 if bits >> 63 else 1 << 63)
         is_rounded = isinstance(value, int) and abs(value) > _LARGEST_EXACT_FLOAT
         return f"{start}n", f"{sortable:016x}{value if is_rounded else ''}"
-    text = _storable(value.isoformat() if isinstance(value, datetime.date) else str(value))
+    text = storable(value.isoformat() if isinstance(value, datetime.date) else str(value))
     digest = hashlib.sha256(text.encode()).hexdigest() if len(text) > _LONGEST_TEXT else ""
     return f"{start}s", text[:_LONGEST_TEXT] + digest
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     return text.encode(errors="replace").decode()

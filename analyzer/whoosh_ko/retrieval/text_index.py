@@ -20,9 +20,9 @@ from ..indexing.rebuild import rebuild
 from ..resources.korean_model import ModelSource
 from ..resources.user_dictionary import UserDictionarySource
 from ..search.hits import Hits, Scope
-from ..search.parser import LONGEST_QUERY, KoreanParser
+from ..search.parser import KoreanParser
 from ..support.errors import InputError
-from .metadata import FACTS, Filter, as_query, metadata_terms
+from .metadata import FACTS, Filter, as_query, metadata_terms, storable
 
 _NAME = "retriever"
 _SECONDS_TO_WAIT = 600
@@ -72,11 +72,8 @@ class TextIndex:
         latest = {entry.id: entry for entry in entries}
         with BulkWriter(self._index, timeout=_SECONDS_TO_WAIT) as writer:
             for entry in latest.values():
-                text, facts = (
-                    entry.text.encode(errors="replace").decode(),
-                    {FACTS: list(metadata_terms(entry.metadata))},
-                )
-                writer.update_document(id=entry.id, body=text, payload=entry.payload, **facts)
+                facts = {FACTS: list(metadata_terms(entry.metadata))}
+                writer.update_document(id=entry.id, body=storable(entry.text), payload=entry.payload, **facts)
 
     def delete(self, ids: Iterable[str]) -> None:
         if isinstance(ids, str):
@@ -89,10 +86,11 @@ class TextIndex:
         """The text, the payload and the score of the best entries. Any word may match, and nothing is syntax."""
         if limit < 1:
             raise InputError("the number of results must be positive")
-        if len(question) > LONGEST_QUERY:
-            raise InputError(f"the query is longer than {LONGEST_QUERY:,} characters")
         searcher, parser = self._opened()
-        hits = Hits(Scope(searcher, None if filter is None else as_query(filter)), parser.parse_text(question))
+        query = parser.parse_text(question)
+        if query.error:
+            raise InputError(str(query.error))
+        hits = Hits(Scope(searcher, None if filter is None else as_query(filter)), query)
         return [(hit["body"], hit.get("payload"), hit.score) for hit in hits.best(limit)]
 
     def close(self) -> None:
