@@ -4,13 +4,21 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sys
 import threading
 from concurrent.futures import Executor, ProcessPoolExecutor
+
+# Windows waits for at most 63 things at once, and a pool needs some of them itself.
+_MOST_WORKERS_ON_WINDOWS = 60
+
+
+def most_workers(jobs: int) -> int:
+    return min(jobs, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else jobs
 
 
 def local_pool(jobs: int, folder: str) -> Executor:
     """If this process is killed, the workers remove `folder` and end too."""
-    return ProcessPoolExecutor(jobs, initializer=start_worker, initargs=(folder,))
+    return ProcessPoolExecutor(most_workers(jobs), initializer=start_worker, initargs=(folder,))
 
 
 def start_worker(folder: str | None = None) -> None:
