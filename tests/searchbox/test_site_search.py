@@ -203,3 +203,15 @@ def test_one_box_serves_several_threads(tmp_path, make_writer):
             assert answers(pool.map) == answers(map)
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_hits_collapse_by_a_field(tmp_path):
+    target = index.create_in(tmp_path, fields.Schema(body=KoreanText(stored=True), brand=fields.ID(stored=True)))
+    with BulkWriter(target) as writer:
+        for body, brand in [("우산 가게", "a"), ("우산", "a"), ("큰 우산 가게", "a"), ("아주 큰 우산 가게", "b")]:
+            writer.add_document(body=body, brand=brand)
+        writer.add_document(body="아주 크고 비싼 우산 가게")
+    with target.searcher() as searcher:
+        answer = KoreanSearch(searcher, "body").search("우산", collapse="brand")
+        assert [(one.hit.docnum, one.collapsed) for one in answer.found] == [(1, 2), (3, 0), (4, 0)]
+        assert (answer.total, answer.counts["all"], answer.has_more) == (5, 3, False)

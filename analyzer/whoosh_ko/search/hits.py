@@ -11,7 +11,7 @@ from whoosh.searching import Results, ResultsPage, Searcher
 from whoosh.sorting import Facets, FacetType, FieldFacet, MultiFacet, QueryFacet, ScoreFacet
 
 from ..internals.stock_segments import READING
-from .document_sets import as_set, first_in_order, without
+from .document_sets import NO_DOCUMENTS, as_set, first_in_order, without
 from .executor import Executor
 from .field_values import MISSING, values_of
 from .highlighting import KoreanHighlighter
@@ -51,6 +51,29 @@ class Hits:
         self._searcher, self._query = scope.searcher, query
         self._executor = Executor(scope.postings)
         self.documents = self._executor.hits(query, scope.documents)
+        self._listed: np.ndarray | None = None  # the places of the hits that `collapse` has left
+        self._values, self._unlisted_values = NO_DOCUMENTS, NO_DOCUMENTS
+
+    def collapse(self, fieldname: str, most: int) -> None:
+        """Lists only the best few hits with each value of the field, unless all hits have the same."""
+        values = values_of(self._executor.postings, fieldname).keys(self.documents)
+        if not len(values) or values.min() == values.max():
+            return
+        places = np.flatnonzero(values != MISSING)
+        places = places.take(np.lexsort((-self.scores.take(places), values.take(places))))
+        ordered = values.take(places)
+        is_listed = np.ones(len(values), bool)
+        is_listed[places[most:][ordered[most:] == ordered[:-most]]] = False
+        self._listed, self._values, self._unlisted_values = np.flatnonzero(is_listed), values, values[~is_listed]
+
+    def listed_count(self) -> int:
+        return self.count() - len(self._unlisted_values)
+
+    def collapsed_with(self, document: int) -> int:
+        """How many hits with this one's value are not listed."""
+        if not len(self._unlisted_values):
+            return 0
+        return int(np.count_nonzero(self._unlisted_values == self._values[self.documents.searchsorted(document)]))
 
     def count(self) -> int:
         return len(self.documents)
@@ -73,7 +96,11 @@ class Hits:
         """The options are Whoosh's. Here a hit keeps its score, which breaks ties, and a missing value comes last."""
         facets = _flattened(MultiFacet.from_sortedby(sortedby)) if sortedby else []
         keys = [self._keys(facet, reverse) for facet in facets]
-        order = first_in_order([*keys, self.scores if reverse and not keys else -self.scores], limit)
+        keys.append(self.scores if reverse and not keys else -self.scores)
+        if self._listed is None:
+            order = first_in_order(keys, limit)
+        else:
+            order = self._listed.take(first_in_order([key.take(self._listed) for key in keys], limit))
         top = list(zip(self.scores.take(order).tolist(), self.documents.take(order).tolist(), strict=True))
         results = Results(self._searcher, self._query, top, highlighter=KoreanHighlighter())
         results.collector = self

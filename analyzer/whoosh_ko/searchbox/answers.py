@@ -35,12 +35,13 @@ class Found(NamedTuple):
 
     `hit` is Whoosh's, and `hit.highlights(fieldname)` marks the matches. `match` says whether it has all of the query's
     words, some, or only a related meaning. Where a lone word's hits are grouped by sense, `sense` has the typical
-    words of this hit's sense.
+    words of this hit's sense. `collapsed` counts the hits that share its value of `collapse`, and are not listed.
     """
 
     hit: Hit
     match: Match
     sense: tuple[str, ...] = ()
+    collapsed: int = 0
 
 
 class Answer(NamedTuple):
@@ -48,7 +49,7 @@ class Answer(NamedTuple):
 
     `total` counts the documents that have every word or, if none has, any word. `reading` says how the query was read,
     and `searched_for` is the query or, in the other keyboard mode, what its keys give there. `suggestion` is what may
-    have been meant, if nothing had every word as it was typed. `counts` has the number of hits of each `match`.
+    have been meant, if nothing had every word as it was typed. `counts` has the number of listed hits of each `match`.
     `groups` has, for each facet of `groupedby`, the number of the `total` hits with each value. `stood_for` has the
     words that 초성 were found as.
     """
@@ -102,13 +103,16 @@ class KoreanSearch:
         sortedby: Any = None,
         reverse: bool = False,
         groupedby: Any = None,
+        collapse: str | None = None,
+        collapse_limit: int = 1,
     ) -> Answer:
         """`limit` documents after the first `offset`. A query past a limit raises `InputError`.
 
-        The other options take what they take in Whoosh's `Searcher.search`.
+        The other options take what they take in Whoosh's `Searcher.search`, but `collapse` is a field's name. If all
+        hits have the same value there, none of them is collapsed.
         """
-        if limit < 1 or offset < 0:
-            raise ValueError("`limit` must be positive, and `offset` not negative")
+        if min(limit, collapse_limit) < 1 or offset < 0:
+            raise ValueError("`limit` and `collapse_limit` must be positive, and `offset` not negative")
         words = self._words(filter, mask)
         way, suggestion = Way("typed", text, self._parse(text)), None
         kinds: dict[Match, Hits] = {"all": Hits(words.scope, way.query)}
@@ -123,11 +127,14 @@ class KoreanSearch:
 
         found: list[Found] = []
         for match, hits in kinds.items():
+            if collapse:
+                hits.collapse(collapse, collapse_limit)
             if (wanted := offset + limit - len(found)) > 0:
                 by_sense = match == "all" and not (sortedby or reverse) and self._by_sense(way, hits, words, wanted)
-                found += by_sense or [Found(hit, match) for hit in hits.best(wanted, sortedby, reverse)]
+                own = by_sense or [Found(hit, match) for hit in hits.best(wanted, sortedby, reverse)]
+                found += [one._replace(collapsed=hits.collapsed_with(one.hit.docnum)) for one in own]
         counts: dict[Match, int] = {"all": 0, "some": 0, "related": 0}
-        counts |= {match: hits.count() for match, hits in kinds.items()}
+        counts |= {match: hits.listed_count() for match, hits in kinds.items()}
         counted = kinds["all"] if counts["all"] else kinds.get("some", kinds["all"])
         return Answer(
             found=_as_page(found[offset:]),
