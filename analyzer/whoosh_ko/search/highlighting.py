@@ -66,6 +66,10 @@ class KoreanHighlighter(Highlighter):
 
     def matches(self, hit: Hit, fieldname: str, text: str) -> list[Token]:
         """Each stretch of the text that the query matches, as a token with `startchar` and `endchar`."""
+        return _merged(self.matching_terms(hit, fieldname, text))
+
+    def matching_terms(self, hit: Hit, fieldname: str, text: str) -> list[Span]:
+        """Internal: each of the query's terms in the text, in order. They may overlap."""
         field, is_wanted = hit.searcher.schema[fieldname], self._is_wanted(hit, fieldname)
         syllables = set(written_syllables(hit.results.q, fieldname))
         written: list[Span] = []
@@ -86,7 +90,7 @@ class KoreanHighlighter(Highlighter):
         starts = [span.start for span in spans]
         # Words that match only as they are written have no term to mark.
         spans += [span for span in written if bisect_left(starts, span.start) == bisect_left(starts, span.end)]
-        return _merged(spans)
+        return sorted(spans)
 
     def _likely_matches(self, hit: Hit, fieldname: str, text: str) -> list[Token]:
         for stretches in likely_stretches(hit, fieldname, text):

@@ -53,16 +53,19 @@ def likely_stretches(hit: Hit, fieldname: str, text: str) -> Iterator[list[Span]
 
 
 def _spelling_pieces(text: str, pieces: list[str]) -> list[Span]:
-    """The surroundings of the pieces' first uses, in any spacing. Those that spell more of them come first."""
+    """The surroundings of the pieces' first uses, in any spacing. Those with more and rarer pieces come first."""
     places: dict[int, int] = {}
+    worths: dict[str, float] = {}
     for piece in pieces:
         pattern = re.compile(r"\s*".join(map(as_pattern, piece)), re.I if piece != piece.upper() else 0)
-        for use in islice(pattern.finditer(text), _USES_A_PIECE):
+        uses = list(islice(pattern.finditer(text), _USES_A_PIECE))
+        worths[piece] = len(piece) / max(len(uses), 1) ** 0.5
+        for use in uses:
             places.setdefault(use.start() // _REACH, use.start())
 
-    def likeness(span: Span) -> int:
+    def likeness(span: Span) -> float:
         letters = _letters(text, span)
-        return sum(len(piece) for piece in pieces if piece in letters)
+        return sum(worth for piece, worth in worths.items() if piece in letters)
 
     spans = [(max(place - _REACH, 0), min(place + _REACH, len(text))) for place in sorted(places.values())]
     return sorted(spans, key=likeness, reverse=True)

@@ -134,6 +134,7 @@ class Source(NamedTuple):
     text: str
     start: int  # in the query
     fieldnames: tuple[str, ...]
+    is_phrase: bool
     build: Callable[[str, int], Query]
 
 
@@ -201,7 +202,7 @@ class KoreanWords(ArrayQuery):
 
     def replace(self, fieldname: str, oldtext: str, newtext: str) -> Query:
         """Takes a typed word or a term."""
-        text, start, names, build = self.source
+        text, start, names, _, build = self.source
         words = [word for word in self._typed(fieldname) if word.text == oldtext]
         words = words or [word for word in self.words if (word.fieldname, word.text) == (fieldname, oldtext)]
         if not words or fieldname not in names:

@@ -75,7 +75,7 @@ class QueryBuilder:
 
     def _source(self, text: str, start: int, needs_or_slop: str | int) -> Source:
         build = partial(build_again, self.chain, self.fields, self.variants, needs_or_slop)
-        return Source(text, start, tuple(self._names), build)
+        return Source(text, start, tuple(self._names), isinstance(needs_or_slop, int), build)
 
     def _read(self, text: str, start: int) -> tuple[list[Words], list[Words]]:
         """The reading that ranks, and the reading as typed."""
