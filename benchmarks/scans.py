@@ -28,8 +28,8 @@ from whoosh.query import And
 from whoosh_ko import KoreanParser, KoreanText
 from whoosh_ko.demo.evaluate.harness import Engine
 from whoosh_ko.readers.document import Document
-from whoosh_ko.readers.ocr import tsv_lines
 from whoosh_ko.readers.registry import read_documents
+from whoosh_ko.readers.scans.ocr_files import tsv_lines
 from whoosh_ko.readers.scans.ocr_lines import Piece, as_line, rows_of
 from whoosh_ko.readers.scans.paragraphs import paragraph_starts
 from whoosh_ko.readers.source import Source

@@ -7,7 +7,7 @@ from concurrent.futures import BrokenExecutor
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 from whoosh.index import IndexError as WhooshIndexError
@@ -18,16 +18,28 @@ from whoosh_ko import KoreanModel, KoreanSearch, Learned, MissingExtraError, Use
 from whoosh_ko.readers import ReadOptions, decode, read_sources, read_text
 from whoosh_ko.store import (
     BODY,
+    FolderSearch,
     IndexOptions,
+    Narrowing,
     make_field,
     open_searcher,
     read_status,
     update_index,
 )
 
-from . import cluster, reports, showcase, terminal
+from . import cluster, listings, reports, showcase, terminal
 from .evaluate import datasets, harness
-from .options import FOLLOW_LINKS, LEARN, MODEL, PATH, PORT, USER_DICTIONARY, VARIANTS, reading_options
+from .options import (
+    FOLLOW_LINKS,
+    LEARN,
+    MODEL,
+    PATH,
+    PORT,
+    USER_DICTIONARY,
+    VARIANTS,
+    narrowing_options,
+    reading_options,
+)
 
 # The exit status of a run that finished, but skipped a file or met a duplicate id.
 PROBLEMS = 3
@@ -56,7 +68,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="whoosh-ko", message=f"%(prog)s, version %(version)s ({_BUILD})")
 def main() -> None:
     """Korean search for Whoosh. Start with `whoosh-ko demo`."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
 
@@ -121,7 +133,8 @@ def index(
 ) -> None:
     """Build an index from files and folders, or bring it up to date.
 
-    Reads text, Markdown, HTML, JSON, JSON Lines, CSV, TSV, xlsx, PDF, docx, hwp, hwpx, and Tesseract's TSV and hOCR.
+    Reads text, web pages, tables, PDF, Office and Hancom files, mail, zip archives and subtitles. Every other file is
+    found by its name.
     Without SOURCE, it updates the sources that the index knows. The exit status is 3 if something was skipped.
 
     Example: whoosh-ko index my-index notes/ articles.jsonl
@@ -145,12 +158,13 @@ def index(
 @main.command()
 @click.argument("folder", metavar="INDEX", type=PATH)
 @click.option("--check", is_flag=True, help="Read the whole index, and verify every checksum.")
-def status(folder: Path, check: bool) -> None:
+@click.option("--all", "lists_all", is_flag=True, help="List every file that is found by its name alone.")
+def status(folder: Path, check: bool, lists_all: bool) -> None:
     """Show an index's sources, its counts and the files that could not be read.
 
     Example: whoosh-ko status my-index --check
     """
-    reports.print_status(read_status(folder, check=check), folder, is_checked=check)
+    reports.print_status(read_status(folder, check=check), folder, is_checked=check, lists_all=lists_all)
 
 
 @main.command()
@@ -158,16 +172,26 @@ def status(folder: Path, check: bool) -> None:
 @click.argument("words", metavar="[QUERY]", nargs=-1)
 @click.option("--limit", "-n", default=10, show_default=True, type=click.IntRange(1), help="Hits to show.")
 @click.option("--json", "as_json", is_flag=True, help="Print each hit as a line of JSON.")
+@narrowing_options
+@click.option("--sort", type=click.Choice(["relevance", "date", "name"]), default="relevance", show_default=True)
 @VARIANTS
-def search(folder: Path, words: tuple[str, ...], limit: int, as_json: bool, variants: bool) -> None:
+def search(
+    folder: Path,
+    words: tuple[str, ...],
+    limit: int,
+    as_json: bool,
+    narrowing: Narrowing,
+    sort: Literal["relevance", "date", "name"],
+    variants: bool,
+) -> None:
     """Search an index. Without QUERY, ask for one query after another.
 
     Example: whoosh-ko search my-index 정보검색
     """
     with open_searcher(folder) as searcher:
-        box = KoreanSearch(searcher, BODY, variants=variants)
+        files = FolderSearch(searcher, variants=variants)
         for query in [" ".join(words)] if words else _typed_queries():
-            reports.print_answer(box.search(query, limit), as_json=as_json)
+            listings.print_listing(files.search(query, limit, narrowing=narrowing, sort=sort), as_json=as_json)
 
 
 @main.command()
@@ -204,13 +228,14 @@ def concepts(folder: Path, word: str | None, limit: int, as_json: bool) -> None:
 
 
 def _typed_queries() -> Iterator[str]:
+    """On Korean Windows, a pipe brings CP949."""
     while True:
         if sys.stdin.isatty():
             click.echo("search> ", nl=False, err=True)
-        if not (line := sys.stdin.readline()):
+        if not (line := sys.stdin.buffer.readline()):
             return
-        if line.strip():
-            yield line.strip()
+        if query := decode(line, "standard input").strip():
+            yield query
 
 
 @main.command()

@@ -10,6 +10,7 @@ import click
 
 from whoosh_ko import KoreanModel, UserDictionary
 from whoosh_ko.readers import ReadOptions
+from whoosh_ko.store import Narrowing
 
 PATH = click.Path(path_type=Path)
 USER_DICTIONARY = click.option(
@@ -52,9 +53,32 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--id-column", metavar="NAME", help="The column or JSON key with the id.")
     @click.option("--title-column", metavar="NAME", help="The column or JSON key with the title.")
     @click.option("--text-column", "text_columns", metavar="NAME", multiple=True, help="Search only this. Repeatable.")
+    @click.option("--ocr/--no-ocr", default=None, help="Read images and scanned pages with Tesseract.")
+    @click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave out these files or folders. Repeatable.")
     @wraps(command)
     def with_reading(**options: Any) -> None:
         reading = ReadOptions(*map(options.pop, ReadOptions._fields))
         command(reading=reading, **options)
 
     return with_reading
+
+
+def _as_place(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    """A path is made absolute. Other text is some names in a hit's folder."""
+    is_path = name and (Path(name).is_absolute() or name.startswith(".") or Path(name).is_file())
+    return str(Path(name).resolve()) if name and is_path else name
+
+
+def narrowing_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command one `narrowing` argument."""
+
+    @click.option("--type", "types", metavar="EXTENSION", multiple=True, help="Only such files, as pdf. Repeatable.")
+    @click.option("--in", "inside", metavar="FOLDER", callback=_as_place, help="Only in this folder or file.")
+    @click.option("--since", metavar="DATE", help="Only files from this day, month or year on, as 2026-03-05.")
+    @click.option("--until", metavar="DATE", help="Only files up to this day, month or year.")
+    @wraps(command)
+    def with_narrowing(**options: Any) -> None:
+        narrowing = Narrowing(*map(options.pop, Narrowing._fields))
+        command(narrowing=narrowing, **options)
+
+    return with_narrowing

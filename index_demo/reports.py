@@ -1,16 +1,13 @@
 """Prints what the commands found or did, for people or as JSON."""
 
-import json
 import time
 from pathlib import Path
 
 import click
-from rich.console import Console
 from rich.table import Table
-from rich.text import Text
 
-from whoosh_ko import Answer, Concepts, InputError, Learned
-from whoosh_ko.store import ListedHit, SourceStatus, Status, UpdateReport, list_hits
+from whoosh_ko import Concepts, InputError, Learned
+from whoosh_ko.store import SourceStatus, Status, UpdateReport
 
 from . import terminal
 from .evaluate.datasets import Dataset
@@ -18,53 +15,7 @@ from .evaluate.harness import Run
 from .evaluate.metrics import CUT_OFF
 
 _EXCERPT = 120
-
-
-def print_answer(answer: Answer, *, as_json: bool) -> None:
-    hits = list_hits(answer.found)
-    if answer.reading == "keyboard":
-        click.echo(terminal.printable(f"Searched for {answer.searched_for}, in the other keyboard mode."), err=as_json)
-    elif answer.reading == "initials":
-        words = f": {', '.join(answer.stood_for)}" if answer.stood_for else "."
-        click.echo(terminal.printable(f"Searched by initial consonants{words}"), err=as_json)
-    if answer.suggestion not in (None, answer.searched_for):
-        click.echo(terminal.printable(f"Did you mean {answer.suggestion}?"), err=as_json)
-    if answer.total and not hits[0].all_words:
-        click.echo("No document has every word. These have some of them.", err=as_json)
-    if as_json:
-        for hit in hits:
-            _print_json({**hit._asdict(), "searched_for": answer.searched_for, "suggestion": answer.suggestion})
-        return
-    console = terminal.console()
-    # The first group needs no heading, unless it is one of several senses or there is no hit.
-    group = group_of(hits[0]) if answer.total and not hits[0].sense else ""
-    for rank, hit in enumerate(hits, 1):
-        if group_of(hit) != group:
-            group = group_of(hit)
-            console.print(terminal.printable(group), style="bold magenta")
-        _print_hit(console, rank, hit)
-    shown = min(len(hits), answer.total)
-    count = f"{shown} of {answer.total:,} hits" if answer.total else "No hits"
-    console.print(f"{count}, and {len(hits) - shown} close in meaning." if len(hits) > shown else f"{count}.")
-
-
-def group_of(hit: ListedHit) -> str:
-    if hit.sense:
-        return f"In the sense of {', '.join(hit.sense)}:"
-    if hit.related:
-        return "Related, with none of the words:"
-    return "With every word:" if hit.all_words else "With some of the words:"
-
-
-def _print_hit(console: Console, rank: int, hit: ListedHit) -> None:
-    title = " > ".join(dict.fromkeys(filter(None, [hit.title, hit.heading])))
-    path = hit.path if not hit.id.startswith(hit.path) else ""
-    facts = [hit.id, path, hit.page and f"page {hit.page}", hit.related and "related", f"score {hit.score:.2f}"]
-    name = terminal.printable(f"{title} ".lstrip()), "bold cyan"
-    details = terminal.printable(f"({', '.join(str(fact) for fact in facts if fact)})"), "dim"
-    console.print(Text.assemble(f"{rank}. ", name, details), soft_wrap=True)
-    snippet = terminal.marked(hit.snippet, hit.highlights, brackets=not console.color_system)
-    console.print(Text("   ") + snippet, soft_wrap=True)
+_NAMES_SHOWN = 10
 
 
 def print_update(report: UpdateReport, folder: Path) -> None:
@@ -77,8 +28,8 @@ def print_update(report: UpdateReport, folder: Path) -> None:
     ]
     if report.other_kinds:
         kinds = " ".join(suffix for suffix, _ in report.other_kinds.most_common(6) if suffix)
-        passed_over = f"Passed over {_counted(report.other_kinds.total(), 'file')} of other kinds"
-        lines.append(f"{passed_over}: {kinds}" if kinds else passed_over)
+        by_name = f"Only the names of {_counted(report.other_kinds.total(), 'file')} of other kinds are indexed"
+        lines.append(f"{by_name}: {kinds}" if kinds else by_name)
     for line in lines:
         click.echo(terminal.printable(line))
 
@@ -88,7 +39,7 @@ def print_problems(skipped: list[str], others: list[str]) -> None:
         click.echo(terminal.printable(message), err=True)
 
 
-def print_status(status: Status, folder: Path, *, is_checked: bool) -> None:
+def print_status(status: Status, folder: Path, *, is_checked: bool, lists_all: bool) -> None:
     parts = {
         "a user dictionary": status.has_user_dictionary,
         "a learned model": status.has_learned_model,
@@ -101,6 +52,12 @@ def print_status(status: Status, folder: Path, *, is_checked: bool) -> None:
     if status.files_without_source:
         lines.append(f"Files whose source is not known: {status.files_without_source:,}")
     lines += [f"Unread: {problem}" for problem in status.unread]
+    lines += [f"Partly read: {message}" for message in status.left_out]
+    for cause, paths in status.other_kinds.items():
+        shown = paths if lists_all else paths[:_NAMES_SHOWN]
+        lines += [f"Unread: {path}: {cause}" for path in shown]
+        if len(paths) > len(shown):
+            lines.append(f"Unread: {len(paths) - len(shown):,} more, which --all lists: {cause}")
     if status.purge_due:
         due = time.strftime("%Y-%m-%d %H:%M", time.localtime(status.purge_due))
         lines.append(f"Deleted text is still on disk. The first run of `index` after {due} removes it.")
@@ -136,7 +93,7 @@ def _counted(count: int, noun: str) -> str:
 def print_topics(concepts: Concepts, limit: int, *, as_json: bool) -> None:
     for share, words in concepts.topics()[:limit]:
         if as_json:
-            _print_json({"share": share, "words": dict(words)})
+            terminal.print_json({"share": share, "words": dict(words)})
         else:
             click.echo(terminal.printable(f"{share:6.1%}  {' '.join(word for word, _ in words[:10])}"))
 
@@ -148,7 +105,7 @@ def print_word(concepts: Concepts, word: str, limit: int, *, as_json: bool) -> N
     senses = concepts.senses(word)
     if as_json:
         groups = [{"words": sense.words, "documents": len(sense.members)} for sense in senses]
-        _print_json({"word": word, "neighbours": dict(neighbours), "senses": groups})
+        terminal.print_json({"word": word, "neighbours": dict(neighbours), "senses": groups})
         return
     click.echo(terminal.printable("Neighbours: " + ", ".join(f"{term} {cosine:.2f}" for term, cosine in neighbours)))
     for number, sense in enumerate(senses, 1):
@@ -167,7 +124,7 @@ def print_evaluation(runs: dict[str, Run], dataset: Dataset, worst: int, *, as_j
     failures = _worst_queries(next(iter(runs.values())), dataset, worst)
     if as_json:
         sizes = {"documents": len(dataset.documents), "queries": len(dataset.queries)}
-        _print_json({**sizes, "engines": figures, "worst": failures})
+        terminal.print_json({**sizes, "engines": figures, "worst": failures})
         return
     title = f"{len(dataset.queries):,} queries on {len(dataset.documents):,} documents"
     table = Table("", f"nDCG@{CUT_OFF}", f"MRR@{CUT_OFF}", f"recall@{CUT_OFF}", "queries/s", title=title)
@@ -195,7 +152,3 @@ def _worst_queries(run: Run, dataset: Dataset, count: int) -> list[dict[str, obj
             }
         )
     return failures
-
-
-def _print_json(value: object) -> None:
-    click.echo(terminal.escape_json(json.dumps(value, ensure_ascii=False)))

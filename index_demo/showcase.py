@@ -26,7 +26,7 @@ from whoosh_ko.store import (
     update_index,
 )
 
-from . import reports, terminal
+from . import listings, terminal
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 # Concepts need several documents on each subject.
@@ -94,8 +94,8 @@ def _compare(console: Console, documents: list[Document], field: KoreanText, que
 
 
 def _lines(hits: list[ListedHit], *, brackets: bool) -> Iterator[Text]:
-    for group, members in groupby(hits, reports.group_of):
-        if group != reports.group_of(hits[0]) or hits[0].sense:
+    for group, members in groupby(hits, listings.group_of):
+        if group != listings.group_of(hits[0]) or hits[0].sense:
             yield Text(group, "bold magenta")
         for hit in members:
             yield Text.assemble(

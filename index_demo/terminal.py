@@ -1,9 +1,11 @@
 """Shows users' text on a terminal as text, never as markup or control codes."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+import click
 from rich.console import Console
 from rich.progress import Progress
 from rich.text import Text
@@ -36,8 +38,8 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def escape_json(line: str) -> str:
-    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+def print_json(value: object) -> None:
+    click.echo(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False)))
 
 
 def marked(text: str, spans: Iterable[tuple[int, int]], *, brackets: bool) -> Text:

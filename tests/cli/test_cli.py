@@ -1,5 +1,6 @@
 import unicodedata
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from helpers import assert_fails, hits, write_records
@@ -18,7 +19,7 @@ RECORDS = [
 def test_index_then_search_with_or_without_spaces(run, encoding):
     assert "Indexed 2 documents" in run("index", "ix", write_records(RECORDS, encoding=encoding)).stdout
     [hit] = hits(run, "비밀번호변경")
-    assert hits(run, "비밀 번호 변경") == [hit | {"searched_for": "비밀 번호 변경"}]
+    assert hits(run, "비밀 번호 변경") == [hit | {"searched_for": "비밀 번호 변경", "at": ANY}]
     assert (hit["id"], hit["snippet"], hit["highlights"]) == ("1", RECORDS[0]["text"], [[0, 4], [5, 7]])
     assert "[비밀번호] [변경]은" in run("search", "ix", "비밀번호변경").stdout
 

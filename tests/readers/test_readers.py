@@ -8,14 +8,15 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from files import write_docx, write_hancom, write_pdf, write_xlsx
+from files import write_docx, write_hancom, write_pdf, write_scan, write_xlsx
 from helpers import SENTENCES, assert_fails, hits
 from hypothesis import given
 from hypothesis import strategies as st
 
 from whoosh_ko import InputError
-from whoosh_ko.readers import read_sources
-from whoosh_ko.readers.registry import FORMATS, read_documents
+from whoosh_ko.readers import Document, read_sources
+from whoosh_ko.readers.formats import FORMATS
+from whoosh_ko.readers.registry import read_documents
 from whoosh_ko.readers.source import Source
 
 TEXT = "똠방각하의 비밀번호 변경"
@@ -69,7 +70,7 @@ def test_tables_as_people_save_them(tmp_path, content):
     ("name", "content", "texts"),
     [
         ("a.csv", "1,비가 온다.\n2,눈이 온다.", ["1\n비가 온다.", "2\n눈이 온다."]),
-        ("a.csv", "이름,부서\n가,영업\n나,총무", ["가\n영업\n이름\n부서", "나\n총무"]),
+        ("a.csv", "이름,부서\n가,영업\n나,총무", ["가\n영업", "나\n총무"]),
         pytest.param("a.html", "<p>비 <3 눈&amp" + "<a " * 50_000, ["비 <3 눈&"], id="unclosed tags"),
         ("a.csv", "담당,내용\n가,비", ["비\n가"]),
         ("a.csv", "text\n비, 눈\n바람", ["비\n눈", "바람"]),
@@ -80,8 +81,8 @@ def test_tables_as_people_save_them(tmp_path, content):
         ("a.json", '{"이름": "가", "주소": {"시": "서울"}}', ["가\n서울"]),
         (
             "a.html",
-            "<style>p{}</style><td>비</td><td>눈&amp;</td><script>x</script><!--y--><li>바람",
-            ["비 눈&\n\n바람"],
+            "<style>p{}</style><table><td>비</td><td>눈&amp;</table><script>x</script><!--y--><li>바람",
+            ["비\t눈&\n\n바람"],
         ),
     ],
 )
@@ -107,9 +108,7 @@ def test_columns_can_be_chosen(run):
 
 def test_office_files(run):
     write_docx("a.docx", "휴가 규정", "연차휴가는 보름이다.", "경조사")
-    write_xlsx(
-        "b.XLSX", 접수=[["대장"], [], ["id", "제목", "날짜"], [7.0, "누수", datetime.datetime(2026, 3, 5)]], 빈칸=[]
-    )
+    write_xlsx("b.XLSX", 접수=[["대장"], [], ["id", "제목", "날짜"], [7.0, "누수", datetime.date(2026, 3, 5)]], 빈칸=[])
     write_hancom("c.hwpx", "첫 문단", "마스크 과태료")
     write_hancom("d.hwp", "첫 문단", "호남선 요금")
     assert run("index", "ix", ".").exit_code == 0
@@ -168,7 +167,7 @@ def test_bad_files_are_named_with_their_cause_and_the_rest_indexed(run, monkeypa
     monkeypatch.setattr("whoosh_ko.readers.source.LARGEST_UNPACKED", 1 << 20)
     Path("good.txt").write_text("우산", "utf-8")
     write_pdf("locked.pdf", [(10, 0, 16, "우산")], encrypt="secret")
-    write_pdf("scan.pdf", [])
+    write_scan("scan.pdf", [])
     Path("locked.docx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
     Path("quote.csv").write_text('id,text\n1,"우산\n2,장화\n', "utf-8")
     Path("deep.json").write_text('{"a":' * 150 + "1" + "}" * 150, "utf-8")
@@ -223,6 +222,7 @@ _SCRAPS = [
     "id",
     "<p>",
     "<![",
+    *["<table>", "</table>", "<td>", "<tr>", "<h1>", "|", "제목", "이름", "1:2:3 --> 4"],
     "level\tpage_num\tblock_num\n",
     "5\t",
     "<div class=ocr_page>",
@@ -232,7 +232,7 @@ _SCRAPS = [
 ]
 
 
-@given(st.sampled_from([*TEXT_FILES, "a.hocr"]), st.lists(st.sampled_from(_SCRAPS), max_size=20).map("".join))
+@given(st.sampled_from([*TEXT_FILES, "a.hocr", "a.srt"]), st.lists(st.sampled_from(_SCRAPS), max_size=20).map("".join))
 def test_any_text_gives_documents_or_names_the_file(tmp_path_factory, name, content):
     """The registry would turn any exception into an `InputError`, so each reader is called itself."""
     path = tmp_path_factory.getbasetemp() / name
@@ -242,7 +242,8 @@ def test_any_text_gives_documents_or_names_the_file(tmp_path_factory, name, cont
     except InputError as error:
         assert name in str(error)
     else:
-        assert all(0 <= start < end <= len(one.text) for one in documents for start, end in one.headings)
+        spans = [(one, span) for one in documents if isinstance(one, Document) for span in one.headings + one.tables]
+        assert all(0 <= start < end <= len(one.text) for one, (start, end) in spans)
 
 
 def test_the_library_reads_whole_folders(tmp_path):

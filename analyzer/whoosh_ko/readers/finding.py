@@ -1,22 +1,24 @@
-"""Finds the readable files under the user's sources."""
+"""Finds the files under the user's sources."""
 
 import errno
 import os
 import re
 import stat
-from collections import Counter, deque
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from ..support.errors import InputError
-from .registry import FORMATS, unknown_kind
+from ..support.paths import real_path
+from .exclusion import Exclusion, has_hidden_name, is_marked_hidden
+from .formats import format_of, unknown_kind
+from .options import ReadOptions
 
 DEEPEST_FOLDER = 100
-# Hidden files, Office's lock files, and what Windows and macOS leave behind.
-_IGNORED = (".", "~$", "$RECYCLE.BIN", "System Volume Information", "__MACOSX")
 _JUNCTION = 0xA0000003
 Identity = tuple[int, int]
 
@@ -29,7 +31,6 @@ class SourceFiles:
     broken_links: dict[str, str] = field(default_factory=dict)
     links_left_out: list[str] = field(default_factory=list)  # because they lead out of their source
     mount_points: set[str] = field(default_factory=set)
-    other_kinds: Counter[str] = field(default_factory=Counter)
 
 
 class _Waiting(NamedTuple):
@@ -42,56 +43,83 @@ class _Waiting(NamedTuple):
 class FileFinder:
     """Adds one source after another to `found`. `roots` are all of the sources, and `without` a folder to leave out."""
 
-    def __init__(self, roots: Collection[str], without: Path | None = None) -> None:
+    def __init__(self, roots: Mapping[str, ReadOptions], without: Path | None = None) -> None:
         self.found = SourceFiles()
-        self._roots = set(roots)
+        self._roots = roots
         self._left_out = {identity_of(without.stat())} if without and without.exists() else set()
         self._listed_mounts = _listed_mounts()
+        # These are for the source that is being walked.
+        self._exclusions: list[Exclusion] = []
+        self._seen: set[Identity] = set()
+        self._waiting: deque[_Waiting] = deque()
+        self._files: dict[str, os.stat_result] = {}
+        self._has_excluded = False
 
-    def add(self, source: Path, *, follow_links: bool) -> None:
-        """Raises `InputError` if the source is missing or has nothing to read."""
+    def add(self, source: Path, *, follow_links: bool, needs_text: bool) -> None:
+        """Raises `InputError` if the source is missing or empty or, with `needs_text`, has nothing to read."""
         if not source.exists():
             raise InputError(f"{source}: no such file or folder")
-        root = source.resolve()
-        if root.is_dir():
-            self._walk(root, follow_links)
-            # An unmounted disk leaves an empty folder, which must not empty the index.
-            if not any(is_under(path, {str(root)}) for path in reversed(self.found.files)):
-                has_links = any(is_under(path, {str(root)}) for path in self.found.links_left_out)
-                hint = ", apart from links that lead out of it; see --follow-links" if has_links else ""
-                empty = f"{source}: this folder holds no file to read{hint}"
-                raise InputError(self.found.unreachable.get(str(root), empty))
-        elif root.suffix.lower() in FORMATS and root.is_file():
-            self.found.files[str(root)] = root.stat()
-        else:
-            raise unknown_kind(source)
+        root = real_path(source)
+        options = self._roots.get(root, ReadOptions())
+        if not source.is_dir():
+            if not (format_of(root, options) and source.is_file()):
+                raise unknown_kind(source)
+            self.found.files[root] = source.stat()
+            return
+        files = self._walk(root, follow_links)
+        # An unmounted disk leaves an empty folder, which must not empty the index.
+        if not any(not needs_text or format_of(path, options) for path in files) and not self._has_excluded:
+            has_links = any(is_under(path, {root}) for path in self.found.links_left_out)
+            hint = ", apart from links that lead out of it; see --follow-links" if has_links else ""
+            empty = f"{source}: this folder holds no file to read{hint}"
+            raise InputError(self.found.unreachable.get(root, empty))
+        self.found.files |= files
 
-    def _walk(self, root: Path, follow_links: bool) -> None:
+    def _walk(self, root: str, follow_links: bool) -> dict[str, os.stat_result]:
         """Reaches nothing twice. Links wait until the end, so that a file keeps its own name."""
-        seen = self._left_out | {identity_of(parent.stat()) for parent in root.parents}
-        waiting = deque([_Waiting(str(root))])
-        while waiting:
-            place = waiting.popleft()
+        # The patterns of a source inside this one hold too.
+        self._exclusions = [
+            Exclusion(other, options.exclude)
+            for other, options in self._roots.items()
+            if options.exclude and is_under(other, {root})
+        ]
+        self._seen = self._left_out | {identity_of(parent.stat()) for parent in Path(root).parents}
+        self._waiting, self._files, self._has_excluded = deque([_Waiting(root)]), {}, False
+        while self._waiting:
+            place = self._waiting.popleft()
             try:
-                status = os.stat(place.path)  # noqa: PTH116 - pathlib would triple the time of an unchanged run.
-                is_folder = stat.S_ISDIR(status.st_mode)
-                if status.st_ino and identity_of(status) in seen and (is_folder or place.is_behind_link):
-                    continue
-                if place.is_link and not self._may_follow(place.path, str(root), follow_links):
-                    continue
-                seen.add(identity_of(status))
-                if is_folder:
-                    self._enter(place, waiting)
-                else:
-                    self._add_file(place.path, status)
+                self._visit(place, root, follow_links)
             except OSError as error:
                 is_broken_link = place.is_link and error.errno == errno.ENOENT
                 if error.errno != errno.ELOOP:
                     problems = self.found.broken_links if is_broken_link else self.found.unreachable
                     problems[place.path] = f"{place.path}: {error.strerror}"
+        return self._files
+
+    def _visit(self, place: _Waiting, root: str, follow_links: bool) -> None:
+        status = os.stat(place.path)  # noqa: PTH116 - pathlib would triple the time of an unchanged run.
+        is_folder, identity = stat.S_ISDIR(status.st_mode), identity_of(status)
+        if status.st_ino and identity in self._seen and (is_folder or place.is_behind_link):
+            return
+        if place.depth and is_marked_hidden(status):
+            return
+        if place.is_behind_link and self._is_excluded(os.path.realpath(place.path)):
+            return
+        if place.is_link and not self._may_follow(place.path, root, follow_links):
+            return
+        self._seen.add(identity)
+        if is_folder:
+            self._enter(place)
+        elif stat.S_ISREG(status.st_mode):
+            self._files[place.path] = status
+
+    def _is_excluded(self, path: str) -> bool:
+        is_excluded = any(exclusion.covers(path) for exclusion in self._exclusions)
+        self._has_excluded |= is_excluded
+        return is_excluded
 
     def _may_follow(self, link: str, root: str, follow_links: bool) -> bool:
-        target = os.path.realpath(link)
+        target = real_path(link)
         if follow_links or is_under(target, {root}):
             return True
         # Another source's files are indexed under their own names.
@@ -99,27 +127,20 @@ class FileFinder:
             self.found.links_left_out.append(link)
         return False
 
-    def _enter(self, folder: _Waiting, waiting: deque[_Waiting]) -> None:
+    def _enter(self, folder: _Waiting) -> None:
         if folder.depth > DEEPEST_FOLDER:
             self.found.unreachable[folder.path] = f"{folder.path}: nested more than {DEEPEST_FOLDER} folders deep"
             return
-        real_path = os.path.realpath(folder.path) if folder.is_behind_link else folder.path
-        if real_path in self._listed_mounts or os.path.ismount(real_path):
+        target = os.path.realpath(folder.path) if folder.is_behind_link else folder.path
+        if target in self._listed_mounts or os.path.ismount(target):
             self.found.mount_points.add(folder.path)
-        for entry in sorted(os.scandir(folder.path), key=lambda entry: entry.name, reverse=True):
-            if entry.name.startswith(_IGNORED):
+        for entry in sorted(os.scandir(folder.path), key=attrgetter("name"), reverse=True):
+            if has_hidden_name(entry.name) or (self._exclusions and self._is_excluded(entry.path)):
                 continue
             if _is_link(entry):
-                waiting.append(_Waiting(entry.path, folder.depth + 1, is_link=True, is_behind_link=True))
+                self._waiting.append(_Waiting(entry.path, folder.depth + 1, is_link=True, is_behind_link=True))
             else:
-                waiting.appendleft(_Waiting(entry.path, folder.depth + 1, is_behind_link=folder.is_behind_link))
-
-    def _add_file(self, path: str, status: os.stat_result) -> None:
-        suffix = os.path.splitext(path)[1].lower()  # noqa: PTH122 - as above
-        if suffix in FORMATS and stat.S_ISREG(status.st_mode):
-            self.found.files[path] = status
-        else:
-            self.found.other_kinds[suffix] += 1
+                self._waiting.appendleft(_Waiting(entry.path, folder.depth + 1, False, folder.is_behind_link))
 
 
 def link_message(link: str) -> str:

@@ -3,27 +3,29 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, TimeoutError
-from pathlib import Path
 
 from ..support.errors import InputError
-from ..support.processes import start_worker
-from .document import Document
-from .registry import FORMATS, read_documents
-from .source import ReadOptions
+from ..support.processes import most_workers, start_worker
+from .document import Document, LeftOut
+from .formats import format_of, options_for
+from .options import ReadOptions
+from .registry import FileParts, read_parts
 
 SECONDS_A_FILE = 300
+# Enough for some thousands of pages.
+SECONDS_A_FILE_WITH_OCR = 4 * 3600
 _FILES_A_JOB = 4
-FileDocuments = tuple[str, Iterator[Document]]
+FileDocuments = tuple[str, FileParts]
 
 
 def read_files(files: Mapping[str, ReadOptions], jobs: int) -> Iterator[FileDocuments]:
     """Each file's documents. Going through them raises what `read_documents` would."""
     binary = {}
     for path, options in files.items():
-        if FORMATS[Path(path).suffix.lower()].is_binary:
+        if (kind := format_of(path, options)) and kind.is_binary:
             binary[path] = options
         else:
-            yield path, read_documents(path, options)
+            yield path, read_parts(path, options)
     if binary:
         yield from _read_in_workers(binary, min(jobs, len(binary)))
 
@@ -31,12 +33,13 @@ def read_files(files: Mapping[str, ReadOptions], jobs: int) -> Iterator[FileDocu
 def _read_in_workers(files: Mapping[str, ReadOptions], jobs: int) -> Iterator[FileDocuments]:
     from pebble import ProcessPool  # Slow to import, and a search never needs it.
 
-    pool = ProcessPool(jobs, initializer=start_worker)
+    pool = ProcessPool(most_workers(jobs), initializer=start_worker)
     # Only a few files are under way at a time, since their documents wait in memory.
     running: deque[FileDocuments] = deque()
     try:
         for path, options in files.items():
-            running.append((path, _documents(path, pool.schedule(_read_all, [path, options], timeout=SECONDS_A_FILE))))
+            seconds = SECONDS_A_FILE_WITH_OCR if options_for(path, options).ocr else SECONDS_A_FILE
+            running.append((path, _parts(path, pool.schedule(_read_all, [path, options], timeout=seconds), seconds)))
             if len(running) == _FILES_A_JOB * jobs:
                 yield running.popleft()
         yield from running
@@ -45,14 +48,14 @@ def _read_in_workers(files: Mapping[str, ReadOptions], jobs: int) -> Iterator[Fi
         pool.join()
 
 
-def _documents(path: str, future: Future[list[Document]]) -> Iterator[Document]:
+def _parts(path: str, future: Future[list[Document | LeftOut]], seconds: int) -> FileParts:
     from pebble import ProcessExpired
 
     try:
         yield from future.result()
     except (ProcessExpired, TimeoutError):
-        raise InputError(f"{path}: its reader crashed, or took over {SECONDS_A_FILE} seconds") from None
+        raise InputError(f"{path}: its reader crashed, or took over {seconds:,} seconds") from None
 
 
-def _read_all(path: str, options: ReadOptions) -> list[Document]:
-    return list(read_documents(path, options))
+def _read_all(path: str, options: ReadOptions) -> list[Document | LeftOut]:
+    return list(read_parts(path, options))

@@ -6,11 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from ..support.errors import InputError
+from ..support.paths import real_path
 from ..support.progress import Progress, ignore_progress
 from .document import Document
 from .finding import FileFinder, link_message
+from .formats import format_of
 from .isolation import read_files
-from .source import ReadOptions, Source
+from .options import ReadOptions
+from .source import Source
 from .spool import Spool, Unreadable
 
 
@@ -32,16 +35,17 @@ def read_sources(
     Up to `jobs` office files are read at a time, each in a process of its own.
     """
     paths = source_paths(sources)
-    finder = FileFinder([str(path.resolve()) for path in paths], None if without is None else Path(without))
+    options = (options or ReadOptions()).over(ReadOptions())
+    finder = FileFinder({real_path(path): options for path in paths}, None if without is None else Path(without))
     for path in paths:
-        finder.add(path, follow_links=follow_links)
+        finder.add(path, follow_links=follow_links, needs_text=True)
     found, skip = finder.found, on_unreadable or _refuse
     for message in (found.unreachable | found.broken_links).values():
         skip(message)
     if on_link:
         for link in found.links_left_out:
             on_link(link_message(link))
-    files = dict.fromkeys(found.files, (options or ReadOptions()).over(ReadOptions()))
+    files = {path: options for path in found.files if format_of(path, options)}
     with TemporaryFile() as file:
         spool = Spool(file)
         for done, (name, documents) in enumerate(read_files(files, jobs)):
@@ -50,7 +54,7 @@ def read_sources(
                 spool.add(name, documents)
             except Unreadable as error:
                 skip(str(error))
-        yield from (document for _, _, document in spool)
+        yield from (document for _, document in spool if not document.is_unread)
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:

@@ -3,10 +3,11 @@
 import pickle
 from collections import Counter
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, NamedTuple
 
 from ..support.errors import InputError, MissingExtraError
-from .document import Document
+from .document import Document, LeftOut
+from .registry import FileParts
 
 
 class Unreadable(Exception):
@@ -15,35 +16,44 @@ class Unreadable(Exception):
         self.may_pass = may_pass  # without a change to the file
 
 
+class FileSummary(NamedTuple):
+    documents: int
+    duplicate_ids: list[str]
+    left_out: list[LeftOut]
+
+
 class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.counts: dict[str, int] = {}
 
-    def add(self, path: str, documents: Iterator[Document]) -> list[str]:
-        """Returns the ids that the file gives more than once. An error of the spool's own disk is not `Unreadable`."""
-        start, ids = self._file.tell(), Counter[str]()
+    def add(self, path: str, parts: FileParts) -> FileSummary:
+        """An error of the spool's own disk is not `Unreadable`."""
+        start, ids, left_out = self._file.tell(), Counter[str](), []
         try:
-            while document := _next(path, documents):
-                self._file.write(pickle.dumps(tuple(document)))
-                ids[document.id] += 1
+            while part := _next(path, parts):
+                if isinstance(part, LeftOut):
+                    left_out.append(part)
+                else:
+                    self._file.write(pickle.dumps(tuple(part)))
+                    ids[part.id] += 1
         except Unreadable:
             self._file.seek(start)
             raise
         self.counts[path] = ids.total()
-        return [identifier for identifier, count in ids.items() if count > 1]
+        return FileSummary(ids.total(), [identifier for identifier, count in ids.items() if count > 1], left_out)
 
-    def __iter__(self) -> Iterator[tuple[str, int, Document]]:
-        """Each document after its file and its number in it."""
+    def __iter__(self) -> Iterator[tuple[str, Document]]:
+        """Each document after its file."""
         self._file.seek(0)
         for path, count in self.counts.items():
-            for number in range(count):
-                yield path, number, Document(*pickle.load(self._file))
+            for _ in range(count):
+                yield path, Document(*pickle.load(self._file))
 
 
-def _next(path: str, documents: Iterator[Document]) -> Document | None:
+def _next(path: str, parts: FileParts) -> Document | LeftOut | None:
     try:
-        return next(documents, None)
+        return next(parts, None)
     except OSError as error:
         raise Unreadable(f"{path}: {error.strerror}", may_pass=True) from None
     except (InputError, MissingExtraError) as error:

@@ -3,65 +3,113 @@
 import re
 from collections.abc import Iterator
 
-from .document import Document, Paragraph, from_paragraphs
+from .blocks import Block, Cell, Paragraph, Table, cell_extent, from_blocks
+from .document import Document
 from .markup import LenientParser
-from .ocr import hocr_document
+from .scans.ocr_files import hocr_document
 from .source import Source
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _HEADINGS | {
+# A subtitle file has one `sync` for each caption.
+BLOCK_TAGS = _HEADINGS | {
     *["address", "article", "aside", "blockquote", "body", "caption", "dd", "details", "div", "dl", "dt", "fieldset"],
     *["figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "nav", "ol", "p", "pre", "section"],
-    *["summary", "table", "title", "tr", "ul"],
+    *["summary", "sync", "table", "td", "th", "title", "tr", "ul"],
 }
-_SEPARATED = {"br", "td", "th", "option", "button", "label"}
-_UNSEEN = {"script", "style", "template"}
+_SEPARATED = {"option", "button", "label", "rt"}
+_UNSEEN = {"script", "style", "template", "samiparam"}
 _HOCR_PAGE = re.compile(r"""<div[^<>]*class=["']?ocr_page""", re.I)
+_DECLARING_BYTES = 4096
+# Tables inside more tables than this are read as plain text.
+_DEEPEST_TABLE = 30
 
 
 def read_html(source: Source) -> Iterator[Document]:
-    markup = source.text()
+    from bs4.dammit import EncodingDetector  # Slow to import, and a search never needs it.
+
+    opening = source.read_bytes(_DECLARING_BYTES)
+    markup = source.text(EncodingDetector.find_declared_encoding(opening, is_html=True, search_entire_document=True))
     if _HOCR_PAGE.search(markup):
         yield hocr_document(source, markup)
-        return
-    page = _Page()
-    # Not `close`, which takes quadratic time over unclosed tags. A browser drops those too.
-    page.feed(f"{markup}\n")
-    page.end_paragraph()
-    yield from_paragraphs(page.paragraphs, page.title)
+    else:
+        page = WebPage(markup)
+        yield from_blocks(page.blocks, page.title)
 
 
-class _Page(LenientParser):
-    def __init__(self) -> None:
+class _OpenTable:
+    def __init__(self, outside: list[Block]) -> None:
+        self.outside = outside
+        self.rows: list[list[Cell]] = []
+
+
+class WebPage(LenientParser):
+    def __init__(self, markup: str) -> None:
         super().__init__()
         self.title = ""
-        self.paragraphs: list[Paragraph] = []
+        self.blocks: list[Block] = []
+        self._target = self.blocks  # or the blocks of the open cell
+        self._tables: list[_OpenTable] = []
+        self._too_deep = 0
         self._pieces: list[str] = []
         self._block = self._unseen = ""
+        # Not `close`, which takes quadratic time over unclosed tags. A browser drops those too.
+        self.feed(f"{markup}\n")
+        self._end_paragraph()
+        while self._tables:
+            self._end_table()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _UNSEEN:
             self._unseen = self._unseen or tag
-        elif tag in _BLOCKS:
-            self.end_paragraph()
+        elif tag in BLOCK_TAGS:
+            self._end_paragraph()
             self._block = tag
-        elif tag in _SEPARATED:
-            self._pieces.append(" ")
+            self._start_table_part(tag, dict(attrs))
+        elif tag == "br" or tag in _SEPARATED:
+            self._pieces.append("\n" if tag == "br" else " ")
 
     def handle_endtag(self, tag: str) -> None:
         if tag == self._unseen:
             self._unseen = ""
-        elif tag in _BLOCKS:
-            self.end_paragraph()
+        elif tag in BLOCK_TAGS:
+            self._end_paragraph()
+            if tag == "table" and self._tables:
+                self._end_table()
+        elif tag in _SEPARATED:
+            self._pieces.append(" ")
 
     def handle_data(self, data: str) -> None:
         if not self._unseen:
-            self._pieces.append(data)
+            self._pieces.append(data if self._block == "pre" else data.replace("\n", " "))
 
-    def end_paragraph(self) -> None:
-        text = " ".join("".join(self._pieces).split())
-        if self._block == "title" and not self.title and not self.paragraphs:
+    def _start_table_part(self, tag: str, attributes: dict[str, str | None]) -> None:
+        if tag == "table" and len(self._tables) == _DEEPEST_TABLE:
+            self._too_deep += 1
+        elif tag == "table":
+            self._tables.append(_OpenTable(self._target))
+        elif tag in ("tr", "td", "th") and self._tables and not self._too_deep:
+            rows = self._tables[-1].rows
+            if tag == "tr" or not rows:
+                rows.append([])
+            if tag != "tr":
+                self._target = []
+                extents = (cell_extent(attributes.get(name)) for name in ("colspan", "rowspan"))
+                rows[-1].append(Cell(self._target, *extents))
+
+    def _end_table(self) -> None:
+        if self._too_deep:
+            self._too_deep -= 1
+        else:
+            table = self._tables.pop()
+            self._target = table.outside
+            self._target.append(Table(table.rows))
+
+    def _end_paragraph(self) -> None:
+        text = "".join(self._pieces)
+        if self._block != "pre":
+            text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+        if self._block == "title" and not self.title and not self.blocks:
             self.title = text
         elif text:
-            self.paragraphs.append(Paragraph(text, self._block in _HEADINGS))
+            self._target.append(Paragraph(text, self._block in _HEADINGS))
         self._pieces, self._block = [], ""

@@ -1,8 +1,11 @@
 """Keeps a folder of files indexed, and describes what is found in it."""
 
-from .document_parts import DocumentPart, MarkedParagraph, document_part
+from .document_parts import DocumentPart, MarkedParagraph, TableCell, document_part
 from .folder import latest_commit, open_searcher
-from .hits import ListedHit, list_hits
+from .folder_search import FolderSearch, Listing
+from .hits import ListedCell, ListedHit, list_hits
+from .narrowing import Narrowing
+from .originals import OriginalRefused, Originals
 from .schema import BODY, as_document
 from .settings import IndexOptions, make_field
 from .status import SourceStatus, Status, read_status
@@ -12,11 +15,18 @@ from .updating import UpdateReport, update_index
 __all__ = [
     "BODY",
     "DocumentPart",
+    "FolderSearch",
     "IndexOptions",
+    "ListedCell",
     "ListedHit",
+    "Listing",
     "MarkedParagraph",
+    "Narrowing",
+    "OriginalRefused",
+    "Originals",
     "SourceStatus",
     "Status",
+    "TableCell",
     "UpdateReport",
     "as_document",
     "document_part",

@@ -4,14 +4,16 @@ import ast
 import json
 import os
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..readers.finding import Identity
-from ..readers.source import ReadOptions
+from ..readers.options import ReadOptions
+from ..support.paths import change_time
 
 # Raise this when a change to a reader should make `index` read every file again.
-READERS_VERSION = 1
+READERS_VERSION = 2
 _NO_OPTIONS = ReadOptions()
 
 
@@ -24,8 +26,8 @@ class Stamp(NamedTuple):
     changed: int  # catches a copy that restores the size and the modification time
 
     @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
-        return cls(READERS_VERSION, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    def of(cls, path: str, status: os.stat_result) -> "Stamp":
+        return cls(READERS_VERSION, status.st_size, status.st_mtime_ns, change_time(path, status))
 
 
 class FileRecord(NamedTuple):
@@ -36,6 +38,10 @@ class FileRecord(NamedTuple):
     problem: str = ""  # why it could not be read. Its earlier documents stay.
     duplicate_ids: str = ""  # some of those that it gives more than once
     digest: str = ""  # of the bytes that gave its documents
+    shown_folders: int = 0  # how many of the folders above it help to find it
+    is_name_only: bool = False  # It has no documents, so the index has one with its name.
+    left_out: Sequence[str] = ()  # a message for each part that was not read
+    is_withheld: bool = False  # Some of it was left out on purpose.
 
 
 class SourceRecord(NamedTuple):
@@ -74,6 +80,10 @@ class Catalogue:
     def documents(self) -> int:
         return sum(entry.documents for entry in self.files.values())
 
+    @property
+    def names_only(self) -> int:
+        return sum(entry.is_name_only for entry in self.files.values())
+
 
 def _entry_to_row(entry: FileRecord) -> FileRecord | tuple[Any, ...]:
     """Most files have no options, and an empty list is quicker to write and read than four empty values."""
@@ -87,8 +97,7 @@ def _entry_of_row(stamp: list[int] | None, options: list[Any] | None, *rest: Any
 def _options(values: list[Any] | tuple[Any, ...]) -> ReadOptions:
     if not values:
         return _NO_OPTIONS
-    encoding, id_column, title_column, text_columns = values
-    return ReadOptions(encoding, id_column, title_column, tuple(text_columns))
+    return ReadOptions(*(tuple(value) if isinstance(value, list) else value for value in values))  # type: ignore[arg-type]
 
 
 def _entry_of_format_1(stamp: str, documents: int, _ids: list[str], problem: str) -> FileRecord:

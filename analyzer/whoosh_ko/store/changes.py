@@ -2,18 +2,23 @@
 
 import hashlib
 import os
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..readers.finding import nearest_root
+from ..readers.formats import format_of, suffix_of
 from ..readers.isolation import read_files
+from ..readers.options import ReadOptions
+from ..readers.registry import FileParts, name_only
 from ..readers.source import LARGEST_FILE
 from ..readers.spool import Spool, Unreadable
 from ..support.progress import Progress
 from .catalogue import FileRecord, Stamp
 from .survey import Survey
 
+_UNKNOWN = FileRecord()
 _IDS_SHOWN = 3
 _PIECE = 1 << 20
 _DIGEST_LENGTH = 24
@@ -29,42 +34,57 @@ class Changes:
     updated: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     unchanged: int = 0
-    skipped: list[str] = field(default_factory=list)  # messages, as are the duplicates
+    other_kinds: Counter[str] = field(default_factory=Counter)
+    skipped: list[str] = field(default_factory=list)  # messages, as are the next two
     duplicates: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
 
 
 def read_changes(old: dict[str, FileRecord], survey: Survey, spool: Spool, jobs: int, progress: Progress) -> Changes:
     changes = Changes(dict(old), skipped=list(survey.found.unreachable.values()))
     to_read = {}
     for path, status in survey.found.files.items():
-        before = old.get(path, FileRecord())
-        now = FileRecord(Stamp.of(status), survey.sources.options_of(path))
-        if (before.stamp, before.options) == (now.stamp, now.options):
+        before, stamp = old.get(path, _UNKNOWN), Stamp.of(path, status)
+        options, folders = survey.sources.options_of(path), survey.folder_names.count_above(path)
+        if (before.stamp, before.options, before.shown_folders) == (stamp, options, folders):
+            continue
+        now = FileRecord(stamp, options, shown_folders=folders)
+        if not format_of(path, options):
+            changes.removed += [path] if before.documents else []
+            _keep_name_only(path, now, status.st_mtime, changes, spool)
             continue
         now = now._replace(is_blank=_is_blank(path, status), digest=_digest(path, status))
         if _was_only_touched(before, now):
             changes.files[path] = before._replace(stamp=now.stamp)
-            continue
-        if not (now.is_blank and before.documents and not before.is_blank):
+        elif not (now.is_blank and before.documents and not before.is_blank):
             to_read[path] = now
         elif survey.prunes:
-            changes.files[path] = now
             changes.removed.append(path)
+            _keep_name_only(path, now, status.st_mtime, changes, spool)
         else:
             # An export that failed leaves an empty file.
             problem = f"{path}: has become empty; use --prune to drop its documents"
             changes.files[path] = before._replace(stamp=None, options=now.options, problem=problem)
-    _read(to_read, changes, spool, jobs, progress)
+    options_of = {path: entry.options or ReadOptions() for path, entry in to_read.items()}
+    for done, (path, parts) in enumerate(read_files(options_of, jobs)):
+        progress("Reading", done, len(to_read))
+        _read(path, to_read[path], parts, survey.found.files[path].st_mtime, changes, spool)
     _report_found(changes, survey, spool)
     _settle_absent(changes, survey)
     return changes
+
+
+def _keep_name_only(path: str, entry: FileRecord, modified: float, changes: Changes, spool: Spool) -> None:
+    spool.add(path, iter([name_only(path, modified)]))
+    changes.files[path] = entry._replace(is_name_only=True)
 
 
 def _was_only_touched(before: FileRecord, now: FileRecord) -> bool:
     if before.problem or not (before.stamp and now.stamp and now.digest):
         return False
     is_same_reader = before.stamp.readers_version == now.stamp.readers_version
-    return is_same_reader and (before.digest, before.options) == (now.digest, now.options)
+    is_same_place = before.shown_folders == now.shown_folders
+    return is_same_reader and is_same_place and (before.digest, before.options) == (now.digest, now.options)
 
 
 def _digest(path: str, status: os.stat_result) -> str:
@@ -85,21 +105,30 @@ def _is_blank(path: str, status: os.stat_result) -> bool:
     return False
 
 
-def _read(entries: dict[str, FileRecord], changes: Changes, spool: Spool, jobs: int, progress: Progress) -> None:
-    options = {path: entry.options for path, entry in entries.items() if entry.options is not None}
-    for done, (path, documents) in enumerate(read_files(options, jobs)):
-        progress("Reading", done, len(entries))
-        before, now = changes.files.get(path, FileRecord()), entries[path]
-        try:
-            duplicates = spool.add(path, documents)
-        except Unreadable as error:
-            arguments = " ".join(options[path].as_arguments())
-            problem = f"{error}, when read with {arguments}" if arguments else str(error)
-            stamp = None if error.may_pass else now.stamp
-            changes.files[path] = before._replace(stamp=stamp, options=now.options, problem=problem)
-        else:
-            changes.files[path] = now._replace(documents=spool.counts[path], duplicate_ids=_listed(duplicates))
-            (changes.updated if before.documents else changes.added).append(path)
+def _read(path: str, now: FileRecord, parts: FileParts, modified: float, changes: Changes, spool: Spool) -> None:
+    before = changes.files.get(path, _UNKNOWN)
+    try:
+        summary = spool.add(path, parts)
+    except Unreadable as error:
+        arguments = " ".join((now.options or ReadOptions()).as_arguments())
+        problem = f"{error}, when read with {arguments}" if arguments else str(error)
+        stamp = None if error.may_pass else now.stamp
+        entry = before._replace(stamp=stamp, options=now.options, problem=problem, shown_folders=now.shown_folders)
+        changes.files[path] = entry
+        if not before.documents and entry != before:
+            _keep_name_only(path, entry, modified, changes, spool)
+        return
+    messages = [part.message for part in summary.left_out if part.message]
+    changes.left_out += messages
+    changes.files[path] = now._replace(
+        documents=summary.documents,
+        duplicate_ids=_listed(summary.duplicate_ids),
+        left_out=messages or (),
+        is_withheld=any(part.is_withheld for part in summary.left_out),
+    )
+    (changes.updated if before.documents else changes.added).append(path)
+    if not summary.documents:
+        _keep_name_only(path, changes.files[path], modified, changes, spool)
 
 
 def _listed(ids: list[str]) -> str:
@@ -108,14 +137,15 @@ def _listed(ids: list[str]) -> str:
 
 
 def _report_found(changes: Changes, survey: Survey, spool: Spool) -> None:
-    emptied = set(changes.removed)
     for path in survey.found.files:
         entry = changes.files[path]
         if entry.problem:
             changes.skipped.append(
                 entry.problem + (" (its earlier text stays in the index)" if entry.documents else "")
             )
-        elif path not in spool.counts and path not in emptied:
+        elif entry.is_name_only and not format_of(path, entry.options or ReadOptions()):
+            changes.other_kinds[suffix_of(path)] += 1
+        elif path not in spool.counts:
             changes.unchanged += 1
         if entry.duplicate_ids:
             message = f"{path}: duplicate id {entry.duplicate_ids}, used more than once; every copy is indexed"

@@ -103,9 +103,10 @@ def claimed(folder: Path, *, may_create: bool) -> Iterator[CheckedStorage]:
     finally:
         try:
             shutil.rmtree(folder / SCRATCH, ignore_errors=True)
-            _tidy(folder, existed)
+            _tidy(folder)
         finally:
             lock.release()
+            _give_back(folder, existed)
 
 
 def mark_format(folder: Path) -> None:
@@ -171,11 +172,11 @@ def _check_format(folder: Path) -> None:
         raise InputError(f"{folder}: this Whoosh index was not built by `whoosh-ko index`")
 
 
-def _tidy(folder: Path, existed: bool) -> None:
+def _tidy(folder: Path) -> None:
     """Removes what interrupted runs have left, unless the index is damaged or a program of the user's is writing."""
     if not contents_files(folder):
         if not _was_committed(folder):
-            _give_back(folder, existed)
+            _empty(folder)
         return
     try:
         ix = CheckedStorage(folder).open_index()
@@ -196,11 +197,18 @@ def _tidy(folder: Path, existed: bool) -> None:
     finally:
         lock.release()
     if current is None and not segments:
-        _give_back(folder, existed)
+        _empty(folder)
+
+
+def _empty(folder: Path) -> None:
+    for path in [*folder.glob("*MAIN_*"), *folder.glob(f"{CONTENTS_COPY}*"), folder / _MARKER]:
+        path.unlink(missing_ok=True)
 
 
 def _give_back(folder: Path, existed: bool) -> None:
-    for path in [*folder.glob("*MAIN_*"), *folder.glob(f"{CONTENTS_COPY}*"), folder / _LOCK, folder / _MARKER]:
-        path.unlink(missing_ok=True)
-    if not existed and not any(folder.iterdir()):
-        folder.rmdir()
+    """Windows cannot delete a lock that is held. An error here would hide the one that has ended the run."""
+    with suppress(OSError):
+        if not _is_ours(folder):
+            (folder / _LOCK).unlink()
+            if not existed:
+                folder.rmdir()

@@ -4,15 +4,16 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from whoosh.analysis import Token
 from whoosh.searching import Hit
 
-from ..readers.document import PARAGRAPH_BREAK
-from ..search.highlighting import KoreanHighlighter, fragments
+from ..readers.document import PARAGRAPH_BREAK, Document
+from ..search.highlighting import fragments
 from ..search.locating import likely_stretches
+from ..search.marks import Mark, Marker, Unit, with_stand_ins, worth
 from .schema import BODY
 
 Span = tuple[int, int]
@@ -20,6 +21,8 @@ _BETWEEN_BLANK_LINES = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _LINES = re.compile(r"\S.{0,1500}(?!\S)|\S.{0,1500}")
 _LONGEST_PARAGRAPH = 1500
 _OPENING_LENGTH = 100
+_OPENING_PARAGRAPHS = 30
+_ENOUGH_LETTERS = 30
 _SHORT_TEXT = 3000
 PART_LENGTH = 30_000
 _BREAKS = [re.compile(pattern) for pattern in (r"\n[^\S\n]*\n", r"\n", r"\s")]
@@ -28,24 +31,59 @@ _BREAKS = [re.compile(pattern) for pattern in (r"\n[^\S\n]*\n", r"\n", r"\s")]
 class Passage(NamedTuple):
     start: int  # of the paragraph, in the text
     paragraph: str
-    snippet: str
-    highlights: list[Span]  # in the snippet
+    at: int  # where its most telling match is, in the text
+    snippet: "Marked"
 
 
-def best_passage(hit: Hit, text: str, highlighter: KoreanHighlighter) -> Passage:
+class Marked(NamedTuple):
+    """A text with the spans of the query's words in it, and those of mere fragments of them."""
+
+    text: str
+    highlights: list[Span]
+    fragments: list[Span]
+
+
+def marked(text: str, marks: list[Mark], start: int = 0, end: int | None = None) -> Marked:
+    """A stretch of the text, with the marks that reach into it."""
+    end = len(text) if end is None else end
+    whole: list[Span] = []
+    partial: list[Span] = []
+    for mark in islice(marks, bisect_right(marks, start, key=lambda mark: mark.end), None):
+        if mark.start >= end:
+            break
+        (whole if mark.is_whole else partial).append((max(mark.start, start) - start, min(mark.end, end) - start))
+    return Marked(text[start:end], whole, partial)
+
+
+def best_passage(hit: Hit, document: Document, marker: Marker) -> Passage:
     """Analysing a long text takes long, so only the paragraphs that are likely to match are looked at."""
+    text = document.text
     batches = [[(0, len(text))]] if len(text) <= _SHORT_TEXT else likely_stretches(hit, BODY, text)
     for stretches in batches:
         spans = {span for start, end in stretches for span in _paragraphs_between(text, start, end)}
-        if spans and (passage := _best_among(hit, text, sorted(spans), highlighter)):
+        if spans and (passage := _best_among(text, sorted(spans), marker)):
             return passage
-    return opening(text)
+    return opening(document)
 
 
-def opening(text: str) -> Passage:
+def opening(document: Document) -> Passage:
+    """The first paragraph that says something, rather than a heading, a number or a date."""
+    text, headings = document.text, set(document.headings)
     spans = (span for part in range(part_count(text)) for span in paragraph_spans(text, part))
-    start, end = next(spans, (0, 0))
-    return Passage(start, text[start:end], text[start:end][:_OPENING_LENGTH], [])
+
+    def prose(span: Span) -> int:
+        is_title = span in headings or text[slice(*span)] == document.title
+        return 0 if is_title else min(sum(map(str.isalpha, text[slice(*span)][:_OPENING_LENGTH])), _ENOUGH_LETTERS)
+
+    start, end = max(islice(spans, _OPENING_PARAGRAPHS), key=prose, default=(0, 0))
+    return Passage(start, text[start:end], start, Marked(text[start:end][:_OPENING_LENGTH], [], []))
+
+
+def best_snippet(text: str, marks: list[Mark], weights: dict[Unit, float]) -> Span:
+    """For a text that has marks."""
+    tokens = [Token(text="", startchar=mark.start, endchar=mark.end, mark=mark) for mark in marks]
+    best = max(fragments(text, tokens), key=lambda part: _ranking([one.mark for one in part.matches], weights))
+    return best.startchar, best.endchar
 
 
 def part_count(text: str) -> int:
@@ -80,23 +118,26 @@ def _paragraphs_between(text: str, start: int, end: int) -> Iterator[Span]:
         yield from (span for span in paragraph_spans(text, part) if span[0] < end and start < span[1])
 
 
-def _best_among(hit: Hit, text: str, spans: list[Span], highlighter: KoreanHighlighter) -> Passage | None:
+def _best_among(text: str, spans: list[Span], marker: Marker) -> Passage | None:
     paragraphs = [text[start:end] for start, end in spans]
     starts = list(accumulate((len(paragraph) + len(PARAGRAPH_BREAK) for paragraph in paragraphs), initial=0))
-    matches = defaultdict(list)
-    for match in highlighter.matches(hit, BODY, PARAGRAPH_BREAK.join(paragraphs)):
-        number = bisect_right(starts, match.startchar) - 1
-        match.startchar, match.endchar = match.startchar - starts[number], match.endchar - starts[number]
-        matches[number].append(match)
-    if not matches:
+    every_mark, marks = marker.marks(PARAGRAPH_BREAK.join(paragraphs)), defaultdict(list)
+    for mark in every_mark:
+        number = bisect_right(starts, mark.start) - 1
+        marks[number].append(mark.moved(-starts[number]))
+    if not marks:
         return None
+    weights = marker.weights(every_mark, text)
+    # A heading is shown anyway, so a sentence wins a tie.
+    best = max(marks, key=lambda number: (*_ranking(marks[number], weights), paragraphs[number].endswith(".")))
+    paragraph, (offset, _) = paragraphs[best], spans[best]
+    start, end = best_snippet(paragraph, marks[best], weights)
+    shown = with_stand_ins([mark for mark in marks[best] if start <= mark.start < end])
+    rarest = max(shown, key=lambda mark: worth([mark], weights) * mark.is_whole)
+    return Passage(offset, paragraph, offset + rarest.start, marked(paragraph, shown, start, min(end, len(paragraph))))
 
-    def worth(number: int, some: list[Token]) -> tuple[int, int, bool]:
-        """More of the query, then more mentions. A heading is shown anyway, so a sentence wins a tie."""
-        letters = {letter for match in some for letter in paragraphs[number][match.startchar : match.endchar]}
-        return len(letters - {" "}), len(some), paragraphs[number].endswith(".")
 
-    best = max(matches, key=lambda number: worth(number, matches[number]))
-    fragment = max(fragments(paragraphs[best], matches[best]), key=lambda part: worth(best, part.matches))
-    marks = [(match.startchar - fragment.startchar, match.endchar - fragment.startchar) for match in fragment.matches]
-    return Passage(spans[best][0], paragraphs[best], paragraphs[best][fragment.startchar : fragment.endchar], marks)
+def _ranking(marks: list[Mark], weights: dict[Unit, float]) -> tuple[float, int, int]:
+    """After the worth come more of the query's letters, and then more mentions."""
+    longest = {mark.units: mark.end - mark.start for mark in sorted(marks, key=lambda mark: mark.end - mark.start)}
+    return worth(marks, weights), sum(longest.values()), len(marks)

@@ -19,7 +19,7 @@ from ..support.errors import InputError
 from . import folder as folders
 from .catalogue import Catalogue, FileRecord
 from .checksums import CONTENTS_COPY, CheckedStorage, copy_of_contents, is_sealed
-from .schema import as_document, body_field, file_term, make_schema
+from .schema import as_document, file_term, folder_schema
 
 
 def open_for_update(storage: CheckedStorage, notes: list[str], *, may_lose_text: bool) -> Index:
@@ -28,7 +28,7 @@ def open_for_update(storage: CheckedStorage, notes: list[str], *, may_lose_text:
     contents = folders.contents_files(folder)[-1:]
     if not contents and not any(folder.glob(f"{folders.CATALOGUES}*")):
         folders.mark_format(folder)
-        return storage.create_index(make_schema(body_field()))
+        return storage.create_index(folder_schema())
     try:
         ix = storage.open_index()
     except PermissionError:
@@ -63,7 +63,7 @@ def _start_anew(storage: CheckedStorage, may_lose_text: bool) -> str:
             f"{folder}: its table of contents is damaged, and {gone} is not there to be read again; "
             "bring the sources back, or use --rebuild to go on without them"
         )
-    schema = make_schema(body_field())
+    schema = folder_schema()
     folders.attach_catalogue(folder, schema, catalogue)
     storage.create_index(schema)
     return (
@@ -109,11 +109,16 @@ class Salvage:
     def reconciled(self, files: dict[str, FileRecord]) -> dict[str, FileRecord]:
         """The entries with the documents that they really have. A file that lacks some will be read again."""
         paths = {file_term(path): path for path in files}
-        counts: Counter[str] = Counter()
+        counts, named = Counter[str](), set()
         for stored in self:
-            counts[paths.get(stored["file"]) or as_document(stored).path] += 1
-        entries = dict.fromkeys(counts, FileRecord()) | files
-        return {
-            path: entry if entry.documents == counts[path] else entry._replace(stamp=None, documents=counts[path])
-            for path, entry in entries.items()
+            document = as_document(stored)
+            path = paths.get(stored["file"]) or document.path
+            if document.is_unread and not document.member:
+                named.add(path)
+            else:
+                counts[path] += 1
+        entries = dict.fromkeys([*counts, *named], FileRecord()) | files
+        found = {
+            path: one._replace(documents=counts[path], is_name_only=path in named) for path, one in entries.items()
         }
+        return {path: entry if entry == entries[path] else entry._replace(stamp=None) for path, entry in found.items()}

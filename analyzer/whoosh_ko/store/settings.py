@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from whoosh.fields import Schema
+
 from ..analysis.components import CompoundFilter
 from ..analysis.concept_model import ConceptModel
 from ..indexing.field import KoreanText
@@ -12,7 +14,7 @@ from ..learning.learn import learn
 from ..resources.korean_model import KoreanModel, ModelSource
 from ..resources.user_dictionary import UserDictionary, UserDictionarySource
 from ..support.progress import Progress, ignore_progress
-from .schema import body_field
+from .schema import body_field, folder_schema
 
 # Concepts are fitted on an even sample of a larger corpus.
 _FITTED_CHARACTERS = 20_000_000
@@ -47,6 +49,9 @@ class Analysis(NamedTuple):
 
     def field(self) -> KoreanText:
         return body_field(self.user_dictionary, self.model, self.concepts)
+
+    def schema(self) -> Schema:
+        return folder_schema(self.user_dictionary, self.model, self.concepts)
 
     def reason_after(self, old: "Analysis") -> str:
         changed = [name.replace("_", " ") for name, a, b in zip(self._fields, self, old, strict=True) if a != b]

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..readers.finding import identity_of, is_under, nearest_root
-from ..readers.source import ReadOptions
+from ..readers.formats import options_for
+from ..readers.options import ReadOptions
+from ..support.paths import real_path
 from .catalogue import Catalogue, SourceRecord, Stamp
 
 
@@ -27,6 +29,7 @@ class Sources:
 
     def __init__(self, old: Catalogue, choices: SourceChoices) -> None:
         self._old, self._choices = old, choices
+        self._has_reading_choices = choices.reading != ReadOptions()
         self.named = {name_of(path): path for path in choices.paths}
         self.records = dict(old.sources)
         self.notes: list[str] = []
@@ -56,8 +59,8 @@ class Sources:
             root = nearest_root(path, self.by_root)
             earlier = self.by_root[root].options if root else ReadOptions()
         reading = self._choices.reading
-        is_chosen = reading != ReadOptions() and (not self.named or is_under(path, self._chosen_roots))
-        return reading.over(earlier) if is_chosen else earlier
+        is_chosen = self._has_reading_choices and (not self.named or is_under(path, self._chosen_roots))
+        return options_for(path, reading.over(earlier) if is_chosen else earlier)
 
     def has_source(self, path: str) -> bool:
         """Whether a file of the catalogue has one. Those that release 0.1.0 indexed have none."""
@@ -73,7 +76,7 @@ class Sources:
         record = self.records[name]
         if not Path(name).exists():
             return
-        root = os.path.realpath(name)
+        root = real_path(name)
         if root != record.root:
             self.former_roots[name] = record.root
             for old_path, new_path in self._paths_after_move(record.root, root):
@@ -97,7 +100,7 @@ class Sources:
 
     def _add(self, name: str) -> None:
         """A new source takes its options from wherever its files were known before."""
-        root = os.path.realpath(name)
+        root = real_path(name)
         for old_name in self._vanished:
             if old_name in self.records and self._was_moved(record := self.records[old_name], root):
                 self.notes.append(f"{old_name} has vanished, and {name} takes its place.")
@@ -115,7 +118,7 @@ class Sources:
     @cached_property
     def _options_without_source(self) -> dict[str | None, set[ReadOptions | None]]:
         """Of the files that have no source, by the named source that holds them."""
-        roots = set(map(os.path.realpath, self.named))
+        roots = set(map(real_path, self.named))
         options = defaultdict(set)
         for path, entry in self._old.files.items():
             if not self.has_source(path):
@@ -128,7 +131,7 @@ class Sources:
         for old_path, new_path in self._paths_after_move(record.root, root):
             old, new = self._old.files[old_path].stamp, None
             with suppress(OSError):
-                new = Stamp.of(Path(new_path).stat())
+                new = Stamp.of(new_path, Path(new_path).stat())
             matches.append(bool(old and new and (old.size, old.modified) == (new.size, new.modified)))
         return any(matches) and (all(matches) or identity_of(Path(root).stat()) == record.identity)
 
@@ -142,4 +145,6 @@ class Sources:
 def name_of(source: Path) -> str:
     """Absolute, but with its links as they are, so that a link which is pointed elsewhere stays the same source."""
     name = os.path.abspath(source)  # noqa: PTH100 - `resolve` would follow the links.
-    return name if os.path.realpath(name) == os.path.realpath(source) else os.path.realpath(source)
+    target = real_path(source)
+    has_links = os.path.realpath(name) != name
+    return name if has_links and real_path(name) == target else target

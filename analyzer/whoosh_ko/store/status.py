@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ..internals.committing import committed_segments
 from ..readers.finding import nearest_root
-from ..readers.source import ReadOptions
+from ..readers.formats import format_of, unread_cause
+from ..readers.options import ReadOptions
 from ..support.errors import DamagedIndexError, damaged
 from . import folder as folders
 from .catalogue import Catalogue
@@ -31,8 +32,10 @@ class SourceStatus(NamedTuple):
 class Status(NamedTuple):
     """What an index folder holds.
 
-    `unread` has a message for each file that could not be read. `is_outdated` means that an earlier release built it.
-    `purge_due` is the time, as `time.time()` gives it, after which an update removes deleted text from the disk.
+    `unread` has a message for each file that could not be read, and `left_out` one for each part of a file that was
+    not read. `other_kinds` has the files that no reader takes, by the cause. `is_outdated` means that an earlier
+    release built it. `purge_due` is the time, as `time.time()` gives it, after which an update removes deleted text
+    from the disk.
     """
 
     documents: int
@@ -40,6 +43,8 @@ class Status(NamedTuple):
     sources: list[SourceStatus]
     files_without_source: int
     unread: list[str]
+    left_out: list[str]
+    other_kinds: dict[str, list[str]]
     has_user_dictionary: bool
     has_learned_model: bool
     has_concepts: bool
@@ -85,6 +90,8 @@ def _read_status(folder: Path, check: bool) -> Status:
         sources=_sources(catalogue),
         files_without_source=sum(nearest_root(path, roots) is None for path in catalogue.files),
         unread=[entry.problem for entry in catalogue.files.values() if entry.problem],
+        left_out=[message for entry in catalogue.files.values() for message in entry.left_out],
+        other_kinds=_other_kinds(catalogue),
         has_user_dictionary=analysis.user_dictionary is not None,
         has_learned_model=analysis.model is not None,
         has_concepts=analysis.concepts is not None,
@@ -109,3 +116,11 @@ def _sources(catalogue: Catalogue) -> list[SourceStatus]:
         )
         for name, one in catalogue.sources.items()
     ]
+
+
+def _other_kinds(catalogue: Catalogue) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    for path, entry in catalogue.files.items():
+        if entry.is_name_only and not format_of(path, entry.options or ReadOptions()):
+            paths.setdefault(unread_cause(path), []).append(path)
+    return dict(sorted(paths.items(), key=lambda pair: -len(pair[1])))

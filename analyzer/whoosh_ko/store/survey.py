@@ -1,10 +1,13 @@
 """Looks through the sources of one run, and decides which of the absent files have really gone."""
 
+import os
 from pathlib import Path
 
 from ..readers.finding import FileFinder, is_under, nearest_root
+from ..readers.formats import IMAGES, suffix_of
 from ..support.errors import InputError
 from .catalogue import Catalogue
+from .folder_names import FolderNames
 from .sources import SourceChoices, Sources
 
 
@@ -17,11 +20,12 @@ class Survey:
         self.notes = sources.notes
         # Places that should have files and have none, with a message. Their documents stay unless they are pruned.
         self.missing: dict[str, str] = {}
+        self._old = old
         self._read_places: set[str] = set()
         names = list(sources.records) if reads_all else sources.chosen
         for name in names:
             sources.follow_name(name)
-        self._finder = FileFinder([record.root for record in sources.records.values()], without)
+        self._finder = FileFinder({record.root: record.options for record in sources.records.values()}, without)
         self.found = self._finder.found
 
         for name in sorted(names, key=lambda name: 0 if name in sources.named else len(name)):
@@ -36,6 +40,9 @@ class Survey:
             for name in names:
                 if sources.records[name].root in self.missing and not Path(name).exists():
                     del sources.records[name]
+        roots = {record.root for record in sources.records.values()}
+        files = {root for root in roots if root in self.found.files or root in old.files}
+        self.folder_names = FolderNames(roots - files, files)
 
     def has_gone(self, path: str) -> bool:
         """Whether to drop the documents of a file that was not found."""
@@ -49,9 +56,13 @@ class Survey:
         return was_moved or is_under(path, self._read_places)
 
     def _read_source(self, name: str) -> None:
-        sources = self.sources
+        sources, record = self.sources, self.sources.records[name]
+        # A stray file of another kind does not show that the disk is there.
+        inside = sources.former_roots.get(name, record.root) + os.sep
+        texts = (path for path, entry in self._old.files.items() if entry.documents and suffix_of(path) not in IMAGES)
+        had_text = not self.prunes and Path(name).is_dir() and any(path.startswith(inside) for path in texts)
         try:
-            self._finder.add(sources.named.get(name, Path(name)), follow_links=sources.records[name].follow_links)
+            self._finder.add(sources.named.get(name, Path(name)), follow_links=record.follow_links, needs_text=had_text)
         except InputError as error:
             if name in sources.named:
                 raise

@@ -6,17 +6,18 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from whoosh.reading import SegmentReader
 
 from ..indexing.bulk_writer import BulkWriter
 from ..readers.finding import link_message
+from ..readers.options import ReadOptions
 from ..readers.reading import source_paths
-from ..readers.source import ReadOptions
 from ..readers.spool import Spool
 from ..resources.korean_model import KoreanModel
 from ..support.errors import InputError
@@ -26,13 +27,13 @@ from . import forgetting, repairing
 from .catalogue import Catalogue
 from .changes import Changes, read_changes
 from .checksums import CheckedStorage
-from .schema import BODY, as_document, as_fields, file_term, make_schema
+from .folder_names import shown_folder
+from .schema import BODY, Keys, Stored, as_document, describes_files, file_term, folder_fields
 from .settings import Analysis, IndexOptions, reanalysed
 from .sources import SourceChoices
 from .survey import Survey
 
 _DOCUMENTS_A_REPORT = 64
-Stored = dict[str, Any]
 
 
 class UpdateReport(NamedTuple):
@@ -40,8 +41,9 @@ class UpdateReport(NamedTuple):
 
     `added`, `updated` and `removed` are paths, and `unchanged` counts files. `indexed` counts the documents that
     were read, and `total` those that the index now has. `other_kinds` counts the files that no reader takes, by
-    extension. The other fields are messages: `skipped` and `duplicates` need the user's attention, `left_out` names
-    links and vanished sources, and `notes` say what else was done.
+    extension. They are found by their names. The other fields are messages: `skipped` and `duplicates` need the user's
+    attention, `left_out` names links, vanished sources and the parts of files that were not read, and `notes` say what
+    else was done.
     """
 
     added: list[str]
@@ -105,7 +107,9 @@ class _Run:
         saved = folders.read_catalogue(self._folder, writer.schema)
         self._old = saved or folders.spare_catalogue(writer.schema)
         self._damage = repairing.damaged_segments(storage, writer.segments)
-        if saved is None or saved.documents != sum(segment.doc_count() for segment in writer.segments):
+        if saved is None or saved.documents + saved.names_only != sum(
+            segment.doc_count() for segment in writer.segments
+        ):
             self._damage.append("the catalogue")
         # Without checksums nothing vouches for the segments, so they are treated as if they might be damaged.
         self._salvage = None
@@ -122,8 +126,8 @@ class _Run:
         survey = Survey(self._old, choices, self._folder, reads_all=bool(self._incomplete))
         self._notes += survey.notes
         changes = read_changes(self._old.files, survey, self._spool, jobs, self._progress)
-        if self._is_new and not self._spool.counts:
-            raise InputError("; ".join(changes.skipped))
+        if self._is_new and not (changes.added or changes.other_kinds):
+            raise InputError("; ".join(changes.skipped) or "every file is excluded, so there is nothing to index")
         self._report_repair(changes)
         catalogue = replace(self._old, sources=survey.sources.records, files=changes.files)
         if self._write(catalogue, changes, options, purges_now=choices.prune) or catalogue != self._old:
@@ -136,12 +140,13 @@ class _Run:
             updated=changes.updated,
             removed=changes.removed,
             unchanged=changes.unchanged,
-            indexed=sum(self._spool.counts.values()),
+            indexed=sum(changes.files[path].documents for path in self._spool.counts),
             total=catalogue.documents,
-            other_kinds=survey.found.other_kinds,
+            other_kinds=changes.other_kinds,
             skipped=changes.skipped,
             duplicates=changes.duplicates,
             left_out=[
+                *changes.left_out,
                 *map(link_message, survey.found.links_left_out),
                 *(f"{name}: this source has vanished; its documents stay until --prune" for name in vanished),
             ],
@@ -154,12 +159,15 @@ class _Run:
         elif self._salvage:
             self._notes.append(f"Migrated the index to format {folders.FORMAT}, which has checksums.")
         for path in self._incomplete:
-            if path in changes.files and path not in self._spool.counts:
+            if path in changes.files and not (path in self._spool.counts and changes.files[path].documents):
                 changes.skipped.append(f"{path}: has lost documents to the damage, and cannot be read again now")
 
     def _write(self, catalogue: Catalogue, changes: Changes, options: IndexOptions, *, purges_now: bool) -> bool:
         """Gives the writer all that must change, and `catalogue` what follows. Returns whether there was anything."""
-        writer, outdated = self._writer, {file_term(path) for path in (*changes.updated, *changes.removed)}
+        replaced = (self._old.files.keys() - changes.files.keys()) | (
+            self._old.files.keys() & self._spool.counts.keys()
+        )
+        writer, outdated = self._writer, set(map(file_term, replaced))
         old, drops = Analysis.of(writer.schema[BODY]), bool(outdated or self._salvage)
         with ExitStack() as readers:
             segments = [] if self._salvage else self._delete(outdated, readers)
@@ -170,8 +178,8 @@ class _Run:
                 return _documents_of(segments)
 
             def texts() -> Iterator[str]:
-                documents = chain(map(as_document, kept()), (document for _, _, document in self._spool))
-                return (document.whole_text for document in documents)
+                documents = chain(map(as_document, kept()), (document for _, document in self._spool))
+                return (document.whole_text for document in documents if not document.is_unread)
 
             new, notes = reanalysed(old, options, texts, self._progress)
             self._notes += notes
@@ -181,19 +189,21 @@ class _Run:
                 forgetting.learned_words_in_use(old, writer) if drops and not catalogue.is_model_given else set()
             )
 
-            keeps = catalogue.documents - sum(self._spool.counts.values())
+            keeps = catalogue.documents + catalogue.names_only - sum(self._spool.counts.values())
             purged = forgetting.segments_to_purge(segments, catalogue.purge_due, at_once=purges_now)
-            if starts_over := bool(new != old or options.rebuild or self._salvage):
+            if starts_over := bool(
+                new != old or options.rebuild or self._salvage or not describes_files(writer.schema)
+            ):
                 if keeps:
                     documents = "document" if keeps == 1 else "documents"
                     self._notes.append(f"Rebuilt {keeps:,} {documents} from stored text{new.reason_after(old)}.")
-                writer.start_over(make_schema(new.field()))
-                self._add(kept(), keeps)
+                writer.start_over(new.schema())
+                self._add(_with_all_fields(kept(), catalogue), keeps, catalogue)
             else:
                 readers.close()
                 for segment in purged:
                     writer.purge(segment.segment())
-                self._add([], 0)
+                self._add([], 0, catalogue)
         catalogue.purge_due = forgetting.next_purge(writer.segments, catalogue.purge_due)
         if drops:
             self._forget(new, learned_words)
@@ -206,10 +216,9 @@ class _Run:
         reader = readers.enter_context(self._writer.reader())
         return [segment for segment, _ in reader.leaf_readers() if segment.doc_count_all()]
 
-    def _add(self, kept: Iterable[Stored], keeps: int) -> None:
-        read = (as_fields(document, path, number) for path, number, document in self._spool)
+    def _add(self, kept: Iterable[Stored], keeps: int, catalogue: Catalogue) -> None:
         total = keeps + sum(self._spool.counts.values())
-        for done, fields in enumerate(chain(kept, read)):
+        for done, fields in enumerate(chain(kept, _new_fields(self._spool, catalogue))):
             if done % _DOCUMENTS_A_REPORT == 0:
                 self._progress("Indexing", done, total)
             self._writer.add_document(**fields)
@@ -219,8 +228,26 @@ class _Run:
             self._writer.flush()
             with self._writer.reader_after_commit() as reader:
                 smaller = forgetting.without_dead_words(analysis, reader, learned_words)
-            self._writer.schema = make_schema(smaller.field())
+            self._writer.schema = smaller.schema()
 
 
 def _documents_of(segments: list[SegmentReader]) -> Iterator[Stored]:
     return (stored for segment in segments for stored in segment.all_stored_fields())
+
+
+def _new_fields(spool: Spool, catalogue: Catalogue) -> Iterator[Stored]:
+    for path, pairs in groupby(spool, itemgetter(0)):
+        keys, folder = Keys(file_term(path)), None
+        for _, document in pairs:
+            folder = shown_folder(document.path, catalogue.files[path].shown_folders) if folder is None else folder
+            yield folder_fields(document._replace(folder=folder), keys.file, keys.next(document))
+
+
+def _with_all_fields(kept: Iterable[Stored], catalogue: Catalogue) -> Iterator[Stored]:
+    """Format 1 stored no dates and no folders."""
+    stamps = {file_term(path): entry.stamp for path, entry in catalogue.files.items()}
+    for stored in kept:
+        document = as_document(stored)
+        if document.modified is None and (stamp := stamps.get(stored["file"])):
+            document = document._replace(modified=stamp.modified / 1e9, folder=shown_folder(document.path, 1))
+        yield folder_fields(document, stored["file"], stored["key"])

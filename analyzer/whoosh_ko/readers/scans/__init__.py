@@ -1,1 +1,1 @@
-"""Turns the lines of a scanned or printed page into paragraphs and headings."""
+"""Reads scanned and printed pages, and turns their lines into paragraphs and headings."""

@@ -14,7 +14,8 @@ import numpy as np
 from ...korean.respace import join_lines
 from ...korean.text import hangul
 from ...support.runs import latest_where
-from ..document import Document, Paragraph, from_paragraphs
+from ..blocks import Paragraph
+from ..headings import HEADING_RATIO, SENTENCE_END, may_be_heading
 from .runs import best_runs
 
 
@@ -33,13 +34,9 @@ _WIDEST_PITCH = 2.6
 _LEAST_NOISE = _ByOrigin(0.03, 0.055)
 _FEWEST_SYLLABLES = 3
 _DOUBTFUL = 0.4
-_HEADING_RATIO = 1.15
-_LONGEST_HEADING = 100
 _LIST_ITEM = re.compile(
     r"\d{1,2}[.,)] |[가나다라마바사아자차카타파하][.)] |\(\d{1,2}\)|제 ?\d+ ?조\s*\(|[-*•·◦○●□■▪▶◇◆※①-⑳]|ㅇ "
 )
-_SENTENCE_END = re.compile(rf"[{hangul.RANGE})][.?!][\"'’”]?\s*$")
-
 _POSSIBLE_SENTENCE_END = re.compile(r"(?:[다요음함임됨]|[.?!:])\W{0,3}$")
 
 # Log odds of a new paragraph: to begin with, and what each sign adds at its strongest, in print and in OCR.
@@ -69,18 +66,19 @@ class Line(NamedTuple):
     doubt: float = 0.0  # of the OCR engine, from 0 to 1
 
 
-def paged_document(pages: Mapping[int, Sequence[Line]], *, is_ocr: bool) -> Document:
+def paged_paragraphs(pages: Mapping[int, Sequence[Line]], *, is_ocr: bool) -> list[Paragraph]:
     every_line = [line for lines in pages.values() for line in lines]
+    if not every_line:
+        return []
     body_height = np.median(_heights(every_line).repeat([len(line.text) for line in every_line]))
     paragraphs: list[Paragraph] = []
     for page, lines in pages.items():
         runs = [lines[start:end] for start, end in pairwise([*paragraph_starts(lines, is_ocr=is_ocr), len(lines)])]
         texts = join_lines([[line.text for line in run] for run in runs], respace=is_ocr)
         for run, text in zip(runs, texts, strict=True):
-            is_large = np.median(_heights(run)) >= _HEADING_RATIO * body_height
-            is_heading = is_large and len(text) <= _LONGEST_HEADING and sum(map(str.isalpha, text)) > 1
-            paragraphs.append(Paragraph(text, bool(is_heading and not _SENTENCE_END.search(text)), page))
-    return from_paragraphs(paragraphs)
+            is_large = np.median(_heights(run)) >= HEADING_RATIO * body_height
+            paragraphs.append(Paragraph(text, bool(is_large and may_be_heading(text)), page))
+    return paragraphs
 
 
 def paragraph_starts(lines: Sequence[Line], *, is_ocr: bool) -> Iterator[int]:
@@ -133,7 +131,7 @@ def _signs(lines: Sequence[Line]) -> dict[str, np.ndarray]:
     steps = np.diff(indents)
     is_indented = (steps > 0.55) & (indents[1:] < 3.5) & ~is_item[:-1]
 
-    stops = np.array([bool(_SENTENCE_END.search(line.text)) for line in lines[:-1]], bool)
+    stops = np.array([bool(SENTENCE_END.search(line.text)) for line in lines[:-1]], bool)
     may_stop = np.array([bool(_POSSIBLE_SENTENCE_END.search(line.text)) for line in lines[:-1]], bool)
     sure_ends = stops & is_below & (short_before > 0.5)
     uses_gaps = wide_gaps[sure_ends].sum() / (sure_ends.sum() + 0.5)

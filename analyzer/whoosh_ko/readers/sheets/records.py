@@ -1,22 +1,28 @@
 """JSON and JSON Lines: a document for each record."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ..support.errors import InputError
+from ...support.errors import InputError
+from ..document import Document, LeftOut
+from ..options import ReadOptions
+from ..source import Source
 from .columns import Columns, MissingColumn, folded
-from .document import Document
-from .source import ReadOptions, Source
 
 DEEPEST_NESTING = 100
 # Numbers stay as they are written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
+_KEYS_SHOWN = 10
 _TOO_DEEP = f"nested more than {DEEPEST_NESTING} deep"
 
 
-def read_json_lines(source: Source) -> Iterator[Document]:
+def read_json_lines(source: Source) -> Iterator[Document | LeftOut]:
+    return _documents(source, _lines(source), "line")
+
+
+def _lines(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, raw_line in enumerate(source.lines(), 1):
         if line := raw_line.lstrip("\ufeff").strip():
             try:
@@ -25,10 +31,10 @@ def read_json_lines(source: Source) -> Iterator[Document]:
                 raise _not_json(source, error, number) from None
             if not isinstance(record, dict):
                 raise source.error("expected a JSON object", f"line {number}")
-            yield _document(source, record, "line", number)
+            yield number, record
 
 
-def read_json(source: Source) -> Iterator[Document]:
+def read_json(source: Source) -> Iterator[Document | LeftOut]:
     text = source.text()
     try:
         value = _DECODER.decode(text)
@@ -38,8 +44,8 @@ def read_json(source: Source) -> Iterator[Document]:
             yield from read_json_lines(source)
             return
         raise _not_json(source, error, 1) from None
-    for number, record in enumerate(_records(value), 1):
-        yield _document(source, record if isinstance(record, dict) else {"text": record}, "record", number)
+    records = (record if isinstance(record, dict) else {"text": record} for record in _records(value))
+    yield from _documents(source, enumerate(records, 1), "record")
 
 
 def _not_json(source: Source, error: json.JSONDecodeError | RecursionError, first_line: int) -> InputError:
@@ -65,14 +71,30 @@ def _columns(names: tuple[str, ...], options: ReadOptions) -> Columns:
     return Columns(names, options._replace(text_columns=("text",)) if is_standard else options)
 
 
-def _document(source: Source, record: dict[str, Any], unit: str, number: int) -> Document:
-    try:
-        values = [value if isinstance(value, str) else "\n".join(_strings(value, 1)) for value in record.values()]
-        return _columns(tuple(record), source.options).document(values, str(number))
-    except MissingColumn as error:
-        raise source.error(f"has no key `{error}`", f"{unit} {number}") from None
-    except RecursionError:
-        raise source.error(_TOO_DEEP, f"{unit} {number}") from None
+def _documents(
+    source: Source, records: Iterable[tuple[int, dict[str, Any]]], unit: str
+) -> Iterator[Document | LeftOut]:
+    left_out: dict[str, None] = {}
+    for number, record in records:
+        try:
+            columns = _columns(tuple(record), source.options)
+            values = [value if isinstance(value, str) else "\n".join(_strings(value, 1)) for value in record.values()]
+        except MissingColumn as error:
+            raise source.error(f"has no key `{error}`", f"{unit} {number}") from None
+        except RecursionError:
+            raise source.error(_TOO_DEEP, f"{unit} {number}") from None
+        if len(left_out) < _KEYS_SHOWN:
+            left_out |= dict.fromkeys(columns.left_out(values))
+        # One with a main text is a document in its own right, and the others are rows of data.
+        document = columns.document(values, str(number)) if columns.has_main_text else columns.row(values, number)
+        inner = [key for place, value in enumerate(record.values()) if columns.is_used(place) for key in _keys(value)]
+        keys = dict.fromkeys(inner if document.row else [*columns.further_names, *inner])
+        yield document._replace(context="\t".join([document.context, *keys])) if keys else document
+    if left_out and source.options.text_columns:
+        yield LeftOut("", is_withheld=True)
+    elif left_out:
+        cause = f"only `text` is searched, not {', '.join(left_out)}; see --text-column"
+        yield source.left_out(cause, is_withheld=True)
 
 
 def _strings(value: Any, depth: int) -> Iterator[str]:
@@ -83,3 +105,11 @@ def _strings(value: Any, depth: int) -> Iterator[str]:
     elif isinstance(value, list | dict):
         for part in value.values() if isinstance(value, dict) else value:
             yield from _strings(part, depth + 1)
+
+
+def _keys(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+    if isinstance(value, list | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _keys(part)

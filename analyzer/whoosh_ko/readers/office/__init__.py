@@ -1,0 +1,1 @@
+"""Reads the documents of Word, PowerPoint and Hancom Office."""

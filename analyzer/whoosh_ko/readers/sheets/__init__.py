@@ -1,0 +1,1 @@
+"""Reads spreadsheets and records: a document for each row."""
