@@ -16,7 +16,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import SplitResult, urlencode, urlsplit
 
 import numpy as np
 from corpora import paragraphs
@@ -35,7 +35,10 @@ from whoosh_ko.store.schema import BODY
 
 Rows = Iterator[list[str]]
 COMMAND = [sys.executable, "-c", "from whoosh_ko.demo.cli import main; main()"]
-PARAGRAPHS, FILES, NOUNS, CLIENTS, SECONDS = 100_000, 10_000, 1000, 8, 60
+PARAGRAPHS, FILES, NOUNS, CLIENTS, SECONDS = 100_000, 10_000, 1000, 8, 30
+# A fast typist's time between two keys.
+PAUSE = 0.2
+CALLS = ("search", "complete")
 BROAD_QUERIES = [
     *["*", "3 * 5", "?*", "*다", "[가 TO 힣]", "id:*", "NOT x", '"수 등"~999', "정보 검색"],
     " OR ".join(f"{syllable}*" for syllable in "가이사정수다기지대인"),
@@ -125,24 +128,29 @@ def page(data: Path) -> Rows:
     ):
         address = urlsplit(server.stdout.readline().split()[2])
         nouns, _ = indexed_nouns(folder, random.Random(0))
-        end = time.monotonic() + SECONDS
-
-        def client(seed: int) -> list[tuple[int, float]]:
-            chance, connection, answers = random.Random(seed), HTTPConnection(address.hostname, address.port), []
-            while (start := time.monotonic()) < end:
-                noun = chance.choice(nouns)
-                text = chance.choice([noun, noun[:2], f"{noun} {chance.choice(nouns)}", jamo.initials(noun)])
-                connection.request("GET", f"/api/{chance.choice(['search', 'complete'])}?{urlencode({'q': text})}")
-                with connection.getresponse() as response:
-                    response.read()
-                answers.append((response.status, time.monotonic() - start))
-            return answers
-
-        with ThreadPoolExecutor(CLIENTS) as pool:
-            statuses, waits = np.concatenate(list(pool.map(client, range(CLIENTS)))).T
+        for pause in (0, PAUSE):
+            with ThreadPoolExecutor(CLIENTS) as pool:
+                answers = pool.map(partial(client, address, nouns, pause), range(CLIENTS))
+                statuses, calls, waits = np.concatenate(list(answers)).T
+            medians = (f"{name} {1000 * np.median(waits[calls == call]):.0f} ms" for call, name in enumerate(CALLS))
+            figures = f"{len(waits):,} requests, {np.sum(statuses != 200)} errors, median waits: {', '.join(medians)}"
+            yield [f"{CLIENTS} clients for {SECONDS} s, with concepts, pausing {pause} s", figures]
         server.terminate()
-    figures = f"{len(waits):,} requests, {np.sum(statuses != 200)} errors, median wait {1000 * np.median(waits):.0f} ms"
-    yield [f"{CLIENTS} clients for {SECONDS} s, with concepts", figures]
+
+
+def client(address: SplitResult, nouns: list[str], pause: float, seed: int) -> list[tuple[int, int, float]]:
+    """Each request's status, call and seconds."""
+    chance, connection, answers = random.Random(f"{seed} {pause}"), HTTPConnection(address.hostname, address.port), []
+    end = time.monotonic() + SECONDS
+    while (start := time.monotonic()) < end:
+        noun, call = chance.choice(nouns), chance.randrange(len(CALLS))
+        text = chance.choice([noun, noun[:2], f"{noun} {chance.choice(nouns)}", jamo.initials(noun)])
+        connection.request("GET", f"/api/{CALLS[call]}?{urlencode({'q': text})}")
+        with connection.getresponse() as response:
+            response.read()
+        answers.append((response.status, call, time.monotonic() - start))
+        time.sleep(chance.uniform(0, 2 * pause))
+    return answers
 
 
 def broad(data: Path) -> Rows:

@@ -1,5 +1,6 @@
 """The `whoosh-ko` command."""
 
+import gc
 import io
 import sys
 from collections.abc import Iterator
@@ -44,6 +45,7 @@ from .options import (
 # The exit status of a run that finished, but skipped a file or met a duplicate id.
 PROBLEMS = 3
 
+_OBJECTS_A_COLLECTION = 500_000
 _BUILD = "compiled" if whoosh_ko.is_compiled() else "interpreted"
 
 
@@ -68,6 +70,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="whoosh-ko", message=f"%(prog)s, version %(version)s ({_BUILD})")
 def main() -> None:
     """Korean search for Whoosh. Start with `whoosh-ko demo`."""
+    # Looking for cycles as often as Python does takes a quarter of a night's run over 100,000 files.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -92,19 +96,20 @@ def demo(serves: bool, port: int) -> None:
 @click.option(
     "--allow-host", "names", metavar="NAME", multiple=True, help="Accept this Host header too, as of a proxy."
 )
+@click.option("--files", is_flag=True, help="Let the page hand out the original files.")
 @VARIANTS
-def serve(folder: Path, host: str, port: int, names: tuple[str, ...], variants: bool) -> None:
+def serve(folder: Path, host: str, port: int, names: tuple[str, ...], files: bool, variants: bool) -> None:
     """Serve a search page and a JSON API for an index.
 
     Example: whoosh-ko serve my-index
     """
-    _serve(folder, host, port, names, variants=variants)
+    _serve(folder, host, port, names, variants=variants, files=files)
 
 
-def _serve(folder: Path, host: str, port: int, names: tuple[str, ...], *, variants: bool = True) -> None:
+def _serve(folder: Path, host: str, port: int, names: tuple[str, ...], **options: bool) -> None:
     with MissingExtraError.around_imports("serve", "the search page"):
         from .page.server import run_server
-    run_server(folder, host, port, names, click.echo, variants=variants)
+    run_server(folder, host, port, names, click.echo, **options)
 
 
 @main.command()

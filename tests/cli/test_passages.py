@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from helpers import SENTENCES, highlighted, index_of
+from helpers import SENTENCES, highlighted, hits, index_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -86,3 +86,33 @@ def test_the_parts_hold_every_letter_once(text):
         parts = [list(passages.paragraph_spans(text, part)) for part in range(passages.part_count(text))]
         assert all(passages.part_at(text, start) == part for part, spans in enumerate(parts) for start, _ in spans)
     assert "".join("".join(text[start:end] for spans in parts for start, end in spans).split()) == "".join(text.split())
+
+
+def test_the_snippet_has_the_rarest_word_and_the_whole_phrase(run):
+    consent = "창업 신청서를 낸 사람은 창업 지원을 위한 대상 정보의 이용에 동의한다."
+    for name, count in {"short": 5, "long": 900}.items():
+        clauses = [
+            *[consent] * count,
+            "세금을 체납하면 받지 못한다.",
+            "올해의 지원 대상은 청년이다.",
+            *[consent] * count,
+        ]
+        Path(f"{name}.txt").write_text("\n\n".join(clauses), "utf-8")
+    run("index", "ix", ".")
+    assert [hit["snippet"] for hit in hits(run, "창업 신청서 체납")] == ["세금을 체납하면 받지 못한다."] * 2
+    assert [hit["snippet"] for hit in hits(run, '"지원 대상"')] == ["올해의 지원 대상은 청년이다."] * 2
+
+
+def test_a_fragment_is_marked_like_its_word_only_where_the_word_is_not_whole(run):
+    Path("a.txt").write_text("정보 검색은 정보를 찾는다.", "utf-8")
+    Path("b.txt").write_text("검색으로 얻은 정보", "utf-8")
+    run("index", "ix", ".")
+    marks = [(hit["highlights"], hit["fragments"]) for hit in hits(run, "정보검색")]
+    assert marks == [([[0, 5]], [[7, 9]]), ([[0, 2], [8, 10]], [])]
+
+
+def test_a_hit_without_a_match_in_its_text_shows_its_first_real_paragraph(run):
+    purpose = "제1조(목적) 이 규정은 공무로 여행하는 직원에게 주는 여비에 관하여 필요한 사항을 정한다."
+    Path("별표.txt").write_text(f"[시행 2024. 1. 1.]\n\n제1장 총칙\n\n{purpose}", "utf-8")
+    run("index", "ix", ".")
+    assert [hit["snippet"] for hit in hits(run, "별표")] == [purpose]

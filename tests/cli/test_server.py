@@ -1,4 +1,6 @@
+import mimetypes
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
@@ -61,12 +63,15 @@ def test_a_long_document_comes_in_parts(run, get):
         ("search", {"q": "가", "page": 0}, 400, "`page`"),
         ("search", {"q": "가", "limit": "many"}, 400, "`limit`"),
         ("document", {"key": "../_MAIN_1.toc"}, 404, "no document"),
+        ("search", {"q": "가", "since": "어제"}, 400, "not a date"),
+        ("search", {"q": "가", "sort": "size"}, 400, "sorted by"),
+        ("file", {"key": "a"}, 403, "--files"),
         ("nothing", {}, 404, "not found"),
     ],
 )
 def test_bad_requests_get_their_cause(get, name, options, status, cause):
     response = get(name, **options)
-    assert response.status_code == status and cause in response.json["error"]
+    assert response.status_code == status and cause in response.json["error"] and response.json["code"]
 
 
 @pytest.mark.parametrize(
@@ -86,24 +91,28 @@ def test_a_foreign_host_header_is_refused(app, host, status):
 )
 def test_on_every_interface_only_addresses_and_known_names_are_accepted(run, monkeypatch, host, status):
     """The server is never started, so nothing is sent anywhere."""
-    apps = []
+    statuses = []
+
+    def ask(app):
+        statuses.append(app.test_client().get("/api/search?q=a", headers={"Host": host}).status_code)
+
     monkeypatch.setattr("socket.gethostname", lambda: "office-pc")
     monkeypatch.setattr("socket.getfqdn", lambda: "office-pc.corp.test")
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setattr("waitress.create_server", lambda app, **_: apps.append(app) or Mock())
+    monkeypatch.setattr("waitress.create_server", lambda app, **_: Mock(run=lambda: ask(app)))
     run("index", "ix", write_records([{"text": "우산"}]))
     run("serve", "ix", "--host", "0.0.0.0", "--port", 0, "--allow-host", "Proxy.test")
-    assert apps[0].test_client().get("/api/search?q=a", headers={"Host": host}).status_code == status
+    assert statuses == [status]
 
 
 def test_one_slow_request_does_not_block_others(get, monkeypatch):
     has_begun, may_finish, search = Event(), Event(), KoreanSearch.search
 
-    def waiting_search(box, text, *arguments):
+    def waiting_search(box, text, *arguments, **options):
         if text == "느림":
             has_begun.set()
             may_finish.wait(30)
-        return search(box, text, *arguments)
+        return search(box, text, *arguments, **options)
 
     monkeypatch.setattr(KoreanSearch, "search", waiting_search)
     with ThreadPoolExecutor(1) as pool:
@@ -146,3 +155,54 @@ def test_an_index_that_goes_away_and_comes_back(run, get):
 
 def test_serve_names_what_is_wrong(run):
     assert_fails(run("serve", "nowhere", "--port", 0), "no index here")
+
+
+def test_scripts_keep_their_type_whatever_the_system_says(run, docs):
+    mimetypes.add_type("text/plain", ".js")
+    assert create_app(Path("ix")).test_client().get("/static/page.js").mimetype == "text/javascript"
+
+
+def test_an_original_is_handed_out_only_whole_and_unchanged(run):
+    files = {
+        "쪽.html": "<script>1</script>우산",
+        "바뀜.txt": "장화",
+        "표.csv": "이름,급여\n모자,9",
+        "기록.jsonl": '{"text": "양말", "x": "y"}',
+    }
+    for name, content in files.items():
+        Path(name).write_text(content, "utf-8")
+    run("index", "ix", "표.csv", "--text-column", "이름")
+    run("index", "ix", *files)
+    Path("바뀜.txt").write_text("비밀", "utf-8")
+    client = create_app(Path("ix").resolve(), files=True).test_client()
+    keys = [client.get(f"/api/search?q={word}").json["hits"][0]["key"] for word in ("우산", "장화", "모자", "양말")]
+    page, *others = (
+        client.get("/api/file", query_string={"key": key}) for key in [*keys, str(Path("표.csv").resolve())]
+    )
+    assert (page.text, page.mimetype) == (files["쪽.html"], "application/octet-stream")
+    assert page.headers["Content-Disposition"].startswith("attachment")
+    assert [other.json["code"] for other in others] == [
+        "file_changed",
+        "file_withheld",
+        "file_withheld",
+        "file_unknown",
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's own maps")
+@pytest.mark.parametrize("command", [["demo"], ["demo", "--serve", "--port", 0]])
+def test_no_file_is_mapped_when_its_folder_is_deleted(run, monkeypatch, command):
+    """Windows would refuse to delete it."""
+    rmtree, were_mapped = shutil.rmtree, []
+
+    def checked(path, *arguments, **options):
+        were_mapped.append(f"{path}/" in Path("/proc/self/maps").read_text())
+        rmtree(path, *arguments, **options)
+
+    def ask(app):
+        assert app.test_client().get("/api/search?q=학교").json["total"]
+
+    monkeypatch.setattr(shutil, "rmtree", checked)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("waitress.create_server", lambda app, **_: Mock(run=lambda: ask(app)))
+    assert run(*command).exit_code == 0 and were_mapped and not any(were_mapped)

@@ -62,11 +62,13 @@ class KoreanChain:
             stream.blocks = map(_without_spaces, stream.blocks)
         return map(as_words, _filtered(stream, self._ours).blocks)
 
-    def tokens(self, text: str, watch: Callable[[Words], Words], **options: Any) -> Iterator[Token]:
+    def tokens(
+        self, text: str, watch: Callable[[Words], Words], *, with_concepts: bool = True, **options: Any
+    ) -> Iterator[Token]:
         """The analyzer's tokens. `watch` sees each block of words before the stock filters do."""
         stream = _filtered(self._tokenizer(text, **options), self._ours)
         stream.blocks = map(watch, map(as_words, stream.blocks))
-        return iter(_filtered(stream, self._others))
+        return iter(_filtered(stream, self._others if with_concepts else self._stock))
 
     def term_lists(
         self, texts: Iterable[str], chosen: Callable[[Words], list[Term]] | None = None

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from whoosh.analysis import Token
@@ -61,7 +61,9 @@ class KoreanHighlighter(Highlighter):
             listed = (leaf.existing_terms(reader, expand=True) for leaf in leaves if not is_pattern(leaf))
             terms = {field.from_bytes(term) for pairs in listed for name, term in pairs if name == fieldname}
             tests = [term_test(leaf) for leaf in leaves if is_pattern(leaf) and leaf.fieldname == fieldname]
-            known[fieldname] = lambda term: term in terms or any(fits(term) for fits in tests)
+            known[fieldname] = (
+                (lambda term: term in terms or any(fits(term) for fits in tests)) if tests else terms.__contains__
+            )
         return known[fieldname]
 
     def matches(self, hit: Hit, fieldname: str, text: str) -> list[Token]:
@@ -78,10 +80,9 @@ class KoreanHighlighter(Highlighter):
             written.extend(_written_spans(words, syllables))
             return words
 
-        options = {"positions": True, "chars": True, "mode": "index"}
-        tokens = (
-            KoreanChain(field.analyzer).tokens(text, note, **options) if syllables else field.tokenize(text, **options)
-        )
+        options: dict[str, Any] = {"positions": True, "chars": True, "mode": "index"}
+        chain = KoreanChain.of(field.analyzer)
+        tokens = chain.tokens(text, note, with_concepts=False, **options) if chain else field.tokenize(text, **options)
         spans = [
             Span(token.startchar, token.endchar, token.text)
             for token in tokens
@@ -110,9 +111,10 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _written_spans(words: Words, wanted: set[str]) -> Iterator[Span]:
-    edges = word_edges(words)
+    edges = None
     for syllables in wanted:
         for match in re.finditer(f"(?={''.join(map(as_pattern, syllables))})", words.letters.text):
+            edges = word_edges(words) if edges is None else edges
             first, after = match.start(), match.start() + len(syllables)
             if (
                 (edges[first] & STARTS_PART and edges[after - 1] & ENDS_PART)

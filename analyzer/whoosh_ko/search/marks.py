@@ -1,7 +1,8 @@
 """Tells a query's whole words from their fragments in a text, and weighs how well some marks answer the query."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from whoosh.searching import Hit
@@ -15,7 +16,8 @@ _WIDEST_GAP = 4
 _FRAGMENT_WORTH = 0.5
 _PHRASE_WORTH = 3.0
 _NEIGHBOURS_WORTH = 0.25
-_LONGEST_REMEMBERED = 200
+# No word, compound or phrase reaches across it.
+_BETWEEN_TEXTS = "\n\n\t\n\n"
 
 
 class Unit(NamedTuple):
@@ -47,18 +49,29 @@ class Marker:
         runs = positive_words(hit.results.q)
         self._units = list(dict.fromkeys(unit for run in runs for unit in _units_of(run, fieldname)))
         self._rarities: dict[Unit, float] = {}
-        self._short_texts: dict[str, list[Mark]] = {}
+        self._known: dict[str, list[Mark]] = {}
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Says that these will be asked for. Short texts are analysed twice as fast together."""
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        self._known |= zip(new, self.marks_of_each(new), strict=True)
 
     def marks(self, text: str) -> list[Mark]:
         """In order, and none overlaps another."""
-        if (known := self._short_texts.get(text)) is not None:
-            return known
-        spans = self._highlighter.matching_terms(self._hit, self._fieldname, text) if text else []
-        wholes = [mark for unit in self._units for mark in _whole_uses(unit, spans, text)]
-        marks = _merged([*wholes, *map(self._lone_mark, spans)])
-        if len(text) <= _LONGEST_REMEMBERED:
-            self._short_texts[text] = marks
-        return marks
+        return self.marks_of_each([text])[0]
+
+    def marks_of_each(self, texts: list[str]) -> list[list[Mark]]:
+        lists = [list(self._known.get(text, ())) for text in texts]
+        places = [place for place, text in enumerate(texts) if text and text not in self._known]
+        if places:
+            whole = _BETWEEN_TEXTS.join(texts[place] for place in places)
+            starts = list(accumulate((len(texts[place]) + len(_BETWEEN_TEXTS) for place in places), initial=0))
+            spans = self._highlighter.matching_terms(self._hit, self._fieldname, whole)
+            uses = [mark for unit in self._units for mark in _whole_uses(unit, spans, whole)]
+            for mark in _merged([*uses, *map(self._lone_mark, spans)]):
+                number = bisect_right(starts, mark.start) - 1
+                lists[places[number]].append(mark.moved(-starts[number]))
+        return lists
 
     def weights(self, marks: Iterable[Mark], text: str) -> dict[Unit, float]:
         """A word tells more the rarer it is, both in the index and in this document's text."""

@@ -32,9 +32,12 @@ class Readings:
 
     def __init__(self, words: IndexWords, parser: KoreanParser, restrictions: Restrictions) -> None:
         self._words, self._parser, self._restrictions = words, parser, restrictions
+        self._has_hits: dict[str, bool] = {}
 
     def has_hits(self, text: str) -> bool:
-        return len(self._words.scope.matching(self._parser.parse(text))) > 0
+        if text not in self._has_hits:
+            self._has_hits[text] = len(self._words.scope.matching(self._parser.parse(text))) > 0
+        return self._has_hits[text]
 
     def initials(self, text: str) -> Query:
         if len(text := standalone(text)) > LONGEST_REWRITTEN:
@@ -58,8 +61,14 @@ class Readings:
         found = self._respelled(text, limit, needs_hits=needs_hits)
         if (found and self.has_hits(found[0])) or self.has_hits(text):
             return found
+        # Words that the index has are not both mistyped and in the wrong mode.
+        is_doubted = not all(
+            self._words.has(word[0].lower()) or self.has_hits(word[0]) for word in WORDS.finditer(text)
+        )
         for switched in self._switched(text):
-            if meant := [switched] if self.has_hits(switched) else self._respelled(switched, limit, needs_hits=True):
+            if self.has_hits(switched):
+                return [switched]
+            if is_doubted and (meant := self._respelled(switched, limit, needs_hits=True)):
                 return meant
         return found
 

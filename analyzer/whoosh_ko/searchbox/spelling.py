@@ -5,6 +5,7 @@ from itertools import islice
 from math import log
 from typing import NamedTuple
 
+from ..korean.loaded_model import bundled_model
 from ..korean.text import jamo
 from ..korean.text.particles import tail_kind
 from .index_words import IndexWords
@@ -12,6 +13,7 @@ from .keyboard import WORDS, with_replacements
 
 _MOST_WORDS = 10
 _SHORT_QUERY = 3
+_LONG_NOUN = 3
 _CHOICES_A_WORD = 5
 _LONGEST_TAIL = 3
 # A word in e times as many documents may be this much farther.
@@ -40,7 +42,9 @@ def suggestions(
     # That no document has every word of a long question is no sign of a typo.
     doubted = wrong
     if not wrong and len(typed) <= _SHORT_QUERY:
-        doubted = list(range(len(typed)))
+        doubted = [number for number, match in enumerate(typed) if not _is_long_noun(match[0])]
+        if not doubted:
+            return []
     choices = {number: _choices(words, typed[number][0].lower(), limit) for number in doubted}
     wrong = [number for number in wrong if choices[number]]
 
@@ -59,6 +63,11 @@ def suggestions(
         found += [Choice(cost + _JOINING_COST, word) for cost, word in _choices(words, whole.lower(), limit)]
     ranked = list(dict.fromkeys(query for _, query in sorted(found)))[: 3 * max(limit, _CHOICES_A_WORD)]
     return list(islice(filter(has_hits, ranked), limit)) or (ranked[:limit] if wrong and not needs_hits else [])
+
+
+def _is_long_noun(word: str) -> bool:
+    """A slip turns 결재 into 결제, but hardly ever makes a longer noun that the dictionary has."""
+    return len(word) >= _LONG_NOUN and bundled_model().nouns.level(word) >= 0
 
 
 def _choices(words: IndexWords, typed: str, limit: int) -> list[Choice]:

@@ -4,7 +4,7 @@ from .document_parts import DocumentPart, MarkedParagraph, TableCell, document_p
 from .folder import latest_commit, open_searcher
 from .folder_search import FolderSearch, Listing
 from .hits import ListedCell, ListedHit, list_hits
-from .narrowing import Narrowing
+from .narrowing import Narrowing, NarrowingError
 from .originals import OriginalRefused, Originals
 from .schema import BODY, as_document
 from .settings import IndexOptions, make_field
@@ -22,6 +22,7 @@ __all__ = [
     "Listing",
     "MarkedParagraph",
     "Narrowing",
+    "NarrowingError",
     "OriginalRefused",
     "Originals",
     "SourceStatus",

@@ -8,9 +8,8 @@ from whoosh.searching import Searcher
 from whoosh.sorting import FieldFacet
 
 from ..searchbox.answers import Answer, KoreanSearch
-from ..support.errors import InputError
 from .hits import ListedHit, list_hits
-from .narrowing import Narrowing, by_subfolder, narrowing_query
+from .narrowing import Narrowing, NarrowingError, by_subfolder, narrowing_query
 from .schema import BODY, DATE, FOLDER, NAME, TABLE, TITLE, TYPE, YEAR, describes_files
 
 Order = Literal["relevance", "date", "name"]
@@ -58,7 +57,7 @@ class FolderSearch:
     ) -> Listing:
         """As `KoreanSearch.search`. By date, the newest hit comes first, and by name the files are in order."""
         if sort not in _SORTING:
-            raise InputError(f"hits are sorted by relevance, date or name, not by {sort}")
+            raise NarrowingError(f"hits are sorted by relevance, date or name, not by {sort}")
         self._check_fields(are_needed=sort != "relevance")
         answer = self._with_titles.search(
             text,
@@ -84,7 +83,7 @@ class FolderSearch:
 
     def _check_fields(self, *, are_needed: bool) -> None:
         if are_needed and not self._describes_files:
-            raise InputError("an earlier release built this index; run `whoosh-ko index` on it to narrow and sort")
+            raise NarrowingError("an earlier release built this index; run `whoosh-ko index` on it to narrow and sort")
 
     @cached_property
     def _folders(self) -> list[str]:

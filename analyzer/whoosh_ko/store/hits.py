@@ -1,13 +1,14 @@
 """Describes the documents that a search found, for the terminal and the page alike."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from ..readers.document import Document, Row
 from ..readers.registry import file_name
 from ..search.marks import Marker, with_stand_ins
 from ..searchbox.answers import Found
-from .passages import Marked, Span, best_passage, best_snippet, marked, opening
+from .passages import Marked, Span, best_passage, best_snippet, marked, opening, short_paragraphs
 from .schema import BODY, as_document, local_time, type_of
 
 _CELLS_SHOWN = 8
@@ -64,22 +65,26 @@ class ListedHit(NamedTuple):
 
 def list_hits(found: Iterable[Found]) -> list[ListedHit]:
     """Describes the documents that a `KoreanSearch` on an index folder has found."""
-    markers: dict[object, Marker] = {}
     hits = []
-    for one in found:
-        if one.hit.results not in markers:
-            markers[one.hit.results] = Marker(one.hit, BODY)
-        hits.append(_listed(one, markers[one.hit.results]))
+    for _, group in groupby(found, lambda one: id(one.hit.results)):
+        pairs = [(one, as_document(one.hit)) for one in group]
+        marker = Marker(pairs[0][0].hit, BODY)
+        marker.prepare(text for one, document in pairs if one.match != "related" for text in _short_texts(document))
+        hits += [_listed(one, document, marker) for one, document in pairs]
     return hits
+
+
+def _short_texts(document: Document) -> list[str]:
+    cells = [value[:_LONGEST_MARKED] for _, value in document.row.cells] if document.row else []
+    return [document.title, shown_name(document), document.folder, *cells, *short_paragraphs(document.text)]
 
 
 def shown_name(document: Document) -> str:
     return "/".join(filter(None, [file_name(document.path), document.member]))
 
 
-def _listed(found: Found, marker: Marker) -> ListedHit:
+def _listed(found: Found, document: Document, marker: Marker) -> ListedHit:
     hit, is_related = found.hit, found.match == "related"
-    document = as_document(hit)
     passage = opening(document) if is_related else best_passage(hit, document, marker)
     name, row = shown_name(document), document.row
 

@@ -19,6 +19,10 @@ _ABSOLUTE = re.compile(r"/|[a-z]:/")
 _AFTER_ALL = "~"
 
 
+class NarrowingError(InputError):
+    """A search cannot be narrowed or sorted as it was asked to be."""
+
+
 class Narrowing(NamedTuple):
     """What `--type`, `--in`, `--since` and `--until` ask for.
 
@@ -46,7 +50,7 @@ def narrowing_query(narrowing: Narrowing, folders: Collection[str]) -> Query | N
     if narrowing.since or narrowing.until:
         since, until = (_as_written(day) if day else "" for day in (narrowing.since, narrowing.until))
         if since > until + _AFTER_ALL:
-            raise InputError(f"no date lies from {since} to {until}")
+            raise NarrowingError(f"no date lies from {since} to {until}")
         parts.append(TermRange(DATE, since or "0", until + _AFTER_ALL))
     return And(parts) if parts else None
 
@@ -66,7 +70,7 @@ def _as_written(day: Day) -> str:
     try:
         return datetime.date(*[*numbers, 1, 1][:3]).isoformat()[: 1 + 3 * len(numbers)]
     except ValueError:
-        raise InputError(f"{day} is not a date; write it as 2026-03-05, 2026-03 or 2026") from None
+        raise NarrowingError(f"{day} is not a date; write it as 2026-03-05, 2026-03 or 2026") from None
 
 
 def by_subfolder(counts: Mapping[str, int]) -> dict[str, int]:

@@ -9,10 +9,11 @@ from whoosh.searching import Searcher
 
 from ..readers.formats import FORMATS, suffix_of
 from ..readers.options import ReadOptions
+from ..readers.registry import file_name
 from ..support.errors import InputError, damaged
 from .catalogue import FileRecord, Stamp
 from .folder import read_catalogue
-from .schema import file_term, find_document
+from .schema import as_document, file_term, find_document
 
 Obstacle = Literal["unknown", "changed", "withheld"]
 _MESSAGES: dict[Obstacle, str] = {
@@ -36,13 +37,16 @@ class Originals:
     def __init__(self, folder: str | os.PathLike[str], searcher: Searcher) -> None:
         self._folder, self._searcher = Path(folder), searcher
 
-    def open(self, key: str) -> IO[bytes]:
-        """The file of the document with this key. Raises `OriginalRefused` unless all of it is indexed as it is now."""
+    def open(self, key: str) -> tuple[str, IO[bytes]]:
+        """The name of the file behind the document with this key, and the open file.
+
+        Raises `OriginalRefused` if the file has changed since it was indexed, or a part of it was left out on purpose.
+        """
         docnum = find_document(self._searcher, key)
-        known = None if docnum is None else self._files.get(self._searcher.stored_fields(docnum)["file"])
-        if known is None:
+        stored = {} if docnum is None else self._searcher.stored_fields(docnum)
+        if stored.get("file") not in self._files:
             raise OriginalRefused("unknown")
-        path, entry = known
+        path, entry = self._files[stored["file"]]
         # A file that could not be read may have the very columns that were to be left out.
         if entry.is_withheld or (entry.problem and _may_hide_parts(path, entry)):
             raise OriginalRefused("withheld")
@@ -56,7 +60,7 @@ class Originals:
         if not _is_unchanged(path, entry, os.fstat(file.fileno())):
             file.close()
             raise OriginalRefused("changed")
-        return file
+        return file_name(as_document(stored).path), file
 
     @cached_property
     def _files(self) -> dict[str, tuple[str, FileRecord]]:

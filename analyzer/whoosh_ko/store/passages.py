@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from whoosh.analysis import Token
 from whoosh.searching import Hit
 
-from ..readers.document import PARAGRAPH_BREAK, Document
+from ..readers.document import Document
 from ..search.highlighting import fragments
 from ..search.locating import likely_stretches
 from ..search.marks import Mark, Marker, Unit, with_stand_ins, worth
@@ -64,6 +63,11 @@ def best_passage(hit: Hit, document: Document, marker: Marker) -> Passage:
         if spans and (passage := _best_among(text, sorted(spans), marker)):
             return passage
     return opening(document)
+
+
+def short_paragraphs(text: str) -> list[str]:
+    """Those that `best_passage` will ask its marker for, if the text is short."""
+    return [text[start:end] for start, end in paragraph_spans(text, 0)] if len(text) <= _SHORT_TEXT else []
 
 
 def opening(document: Document) -> Passage:
@@ -120,14 +124,10 @@ def _paragraphs_between(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _best_among(text: str, spans: list[Span], marker: Marker) -> Passage | None:
     paragraphs = [text[start:end] for start, end in spans]
-    starts = list(accumulate((len(paragraph) + len(PARAGRAPH_BREAK) for paragraph in paragraphs), initial=0))
-    every_mark, marks = marker.marks(PARAGRAPH_BREAK.join(paragraphs)), defaultdict(list)
-    for mark in every_mark:
-        number = bisect_right(starts, mark.start) - 1
-        marks[number].append(mark.moved(-starts[number]))
+    marks = {number: own for number, own in enumerate(marker.marks_of_each(paragraphs)) if own}
     if not marks:
         return None
-    weights = marker.weights(every_mark, text)
+    weights = marker.weights(chain.from_iterable(marks.values()), text)
     # A heading is shown anyway, so a sentence wins a tie.
     best = max(marks, key=lambda number: (*_ranking(marks[number], weights), paragraphs[number].endswith(".")))
     paragraph, (offset, _) = paragraphs[best], spans[best]
