@@ -55,7 +55,8 @@ def read_dataset(folder: Path) -> Dataset:
 
 
 def _read_records(path: Path) -> list[Document]:
-    documents = list(read_documents(path))
+    # An id must not help to find its document.
+    documents = [document._replace(context="") for document in read_documents(path)]
     for identifier, count in Counter(document.id for document in documents).most_common(1):
         if count > 1:
             raise InputError(f"{path}: the id {identifier!r} is used more than once")
