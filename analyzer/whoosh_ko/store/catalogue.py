@@ -44,6 +44,10 @@ class FileRecord(NamedTuple):
     is_withheld: bool = False  # Some of it was left out on purpose.
 
 
+_USUAL_FIELDS = FileRecord._fields.index("is_name_only")
+_USUAL_END = FileRecord()[_USUAL_FIELDS:]
+
+
 class SourceRecord(NamedTuple):
     root: str  # where its name led when it was last read
     options: ReadOptions = _NO_OPTIONS  # for its new files
@@ -73,7 +77,7 @@ class Catalogue:
             name: SourceRecord(root, _options(options), follow_links, tuple(mount_points), tuple(identity))
             for name, (root, options, follow_links, mount_points, identity) in facts["sources"].items()
         }
-        files = {path: _entry_of_row(*row) for path, row in facts["files"].items()}
+        files = {path: _entry_of_row(row) for path, row in facts["files"].items()}
         return cls(**facts | {"sources": sources, "files": files})
 
     @property
@@ -85,13 +89,15 @@ class Catalogue:
         return sum(entry.is_name_only for entry in self.files.values())
 
 
-def _entry_to_row(entry: FileRecord) -> FileRecord | tuple[Any, ...]:
-    """Most files have no options, and an empty list is quicker to write and read than four empty values."""
-    return (entry.stamp, (), *entry[2:]) if entry.options == _NO_OPTIONS else entry
+def _entry_to_row(entry: FileRecord) -> tuple[Any, ...]:
+    """Most files have no options and nothing left out, and a short row is quicker to write and read."""
+    end = _USUAL_FIELDS if entry[_USUAL_FIELDS:] == _USUAL_END else len(entry)
+    return entry.stamp, () if entry.options == _NO_OPTIONS else entry.options, *entry[2:end]
 
 
-def _entry_of_row(stamp: list[int] | None, options: list[Any] | None, *rest: Any) -> FileRecord:
-    return FileRecord(Stamp(*stamp) if stamp else None, None if options is None else _options(options), *rest)
+def _entry_of_row(row: list[Any]) -> FileRecord:
+    row[0], row[1] = row[0] and Stamp._make(row[0]), None if row[1] is None else _options(row[1])
+    return FileRecord(*row)
 
 
 def _options(values: list[Any] | tuple[Any, ...]) -> ReadOptions:

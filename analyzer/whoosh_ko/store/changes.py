@@ -46,7 +46,7 @@ def read_changes(old: dict[str, FileRecord], survey: Survey, spool: Spool, jobs:
     for path, status in survey.found.files.items():
         before, stamp = old.get(path, _UNKNOWN), Stamp.of(path, status)
         options, folders = survey.sources.options_of(path), survey.folder_names.count_above(path)
-        if (before.stamp, before.options, before.shown_folders) == (stamp, options, folders):
+        if before.stamp == stamp and before.options == options and before.shown_folders == folders:
             continue
         now = FileRecord(stamp, options, shown_folders=folders)
         if not format_of(path, options):
