@@ -1,4 +1,4 @@
-"""Find documents that share no word with the query. Needs the `concepts` extra."""
+"""Find documents that share no word with the query."""
 
 from tempfile import TemporaryDirectory
 
@@ -16,7 +16,7 @@ TEXTS = [
     "김치와 된장을 담갔다.",
 ]
 
-analyzer = KoreanAnalyzer() | ConceptFilter(ConceptModel.fit(TEXTS))
+analyzer = KoreanAnalyzer() | ConceptFilter(ConceptModel.bundled())
 with TemporaryDirectory() as folder:
     ix = index.create_in(folder, Schema(body=KoreanText(analyzer, stored=True)))
     with BulkWriter(ix) as writer:

@@ -120,8 +120,10 @@ def _serve(folder: Path, host: str, port: int, names: tuple[str, ...], **options
 @USER_DICTIONARY
 @MODEL
 @LEARN
-@click.option("--concepts", is_flag=True, help="Fit concepts, for related documents and word senses.")
-@click.option("--concept-method", type=click.Choice(["lsa", "plsa"]), help="Implies --concepts.  [default: lsa]")
+@click.option("--concepts", is_flag=True, help="Add concepts, for better ranking, related documents and senses.")
+@click.option(
+    "--concept-method", type=click.Choice(["bundled", "lsa", "plsa"]), help="Implies --concepts.  [default: bundled]"
+)
 @click.option("--rebuild", is_flag=True, help="Fit and analyse everything again, from the stored text.")
 @click.option("--prune", is_flag=True, help="Also drop what is missing, empty or not named by this run.")
 @click.option("--jobs", "-j", type=click.IntRange(1), help="Segments to build at a time.  [default: all cores]")
@@ -291,7 +293,7 @@ def learn(
 @USER_DICTIONARY
 @MODEL
 @LEARN
-@click.option("--concepts", is_flag=True, help="Fit concepts on the corpus, and rank with them.")
+@click.option("--concepts", is_flag=True, help="Rank with concepts too.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def evaluate(
     folder: Path,

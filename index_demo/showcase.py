@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,7 @@ from rich.text import Text
 from whoosh.fields import TEXT
 from whoosh.qparser import QueryParser
 
-from whoosh_ko import KoreanSearch, KoreanText, MissingExtraError
+from whoosh_ko import KoreanSearch, KoreanText
 from whoosh_ko.readers import Document, read_documents
 from whoosh_ko.store import (
     BODY,
@@ -60,21 +59,14 @@ def run_demo(console: Console) -> None:
     console.print(f"Indexing {len(documents)} sample documents with stock Whoosh and with whoosh-ko.\n")
     _compare(console, documents, make_field([], IndexOptions()), QUERIES)
     documents += read_documents(MEANINGS)
-    try:
-        with_concepts = make_field(sample_texts(), IndexOptions(concepts=True))
-    except MissingExtraError as error:
-        console.print(f"To see synonyms and word senses as well: {error}")
-    else:
-        console.print(f"\nFitting concepts on {len(documents)} documents.\n")
-        _compare(console, documents, with_concepts, CONCEPT_QUERIES)
+    console.print(f"\nAdding concepts, on {len(documents)} documents.\n")
+    _compare(console, documents, make_field(sample_texts(), IndexOptions(concepts=True)), CONCEPT_QUERIES)
 
 
 @contextmanager
 def sample_index() -> Iterator[Path]:
-    """With concepts, if their extra is installed."""
     with TemporaryDirectory(prefix="whoosh-ko-") as folder:
-        options = IndexOptions(concepts=find_spec("sklearn") is not None)
-        update_index(folder, [SAMPLE, MEANINGS], options=options)
+        update_index(folder, [SAMPLE, MEANINGS], options=IndexOptions(concepts=True))
         yield Path(folder)
 
 

@@ -21,7 +21,7 @@ COMPILED = """
     analysis/block_stream search/query_builder indexing/korean_inverter
     segments/array_field segments/byte_strings segments/field segments/number_lists segments/segment_file
     segments/stock_field
-    search/document_sets search/executor search/term_scores search/written_matching
+    search/document_sets search/executor search/reranking search/term_scores search/written_matching
 """.split()  # noqa: SIM905
 # The types are checked in CI. Here other packages stay unread, so that none of their releases can fail a build.
 _MYPY_OPTIONS = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]

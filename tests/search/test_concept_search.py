@@ -26,9 +26,9 @@ FIJI, SEBUM = {f"m{number}" for number in range(1, 9)}, {f"m{number}" for number
 SEDANS = {"m27", "m28", "m29", "m30"}
 
 
-@pytest.fixture(scope="module")
-def model():
-    return ConceptModel.fit(TEXTS)
+@pytest.fixture(scope="module", params=[ConceptModel.fit, ConceptModel.bundled], ids=["lsa", "bundled"])
+def model(request):
+    return request.param(TEXTS)
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +114,10 @@ def test_pages_cover_each_document_once_and_respect_exclusions(analyzer):
         pages = [box.search("피지", 4, offset) for offset in range(0, len(whole.found), 4)]
         assert sorted(one.hit["id"] for page in pages for one in page.found) == sorted(ids(f.hit for f in whole.found))
         assert [page.has_more for page in pages] == [True] * (len(pages) - 1) + [False]
-        assert len({one.sense for one in pages[0].found}) == 2
+        assert len({one.sense for one in box.search("피지").found}) == 2
+        ranked = ids(searcher.search(KoreanParser("body", searcher.schema).parse("피지"), limit=4))
+        first_page = ids(one.hit for one in pages[0].found)
+        assert (first_page[0], set(first_page)) == (ranked[0], set(ranked))
         assert {one.match for one in box.search("자동차 NOT 엔진", 100).found} == {"all"}
         assert box.search("진흙 NOT 피지").found == []
 
@@ -138,10 +141,10 @@ def test_a_lone_word_is_shown_by_sense(run):
     run("index", "ix", MEANINGS, "--concepts")
     assert run("search", "ix", "피지").stdout.count("In the sense of") == 2
     shown = json.loads(run("concepts", "ix", "피지", "--json").stdout)
-    assert [sense["documents"] for sense in shown["senses"]] == [8, 8] and "모공" in shown["neighbours"]
+    assert [sense["documents"] for sense in shown["senses"]] == [8, 8] and "여드름" in shown["neighbours"]
     assert_fails(run("concepts", "ix", "zzz"), "do not know zzz")
 
 
 def test_too_little_text_changes_nothing(run, tmp_path):
-    assert_fails(run("index", "ix", write_records([{"text": "학교"}]), "--concepts"), "too little text")
+    assert_fails(run("index", "ix", write_records([{"text": "학교"}]), "--concept-method", "lsa"), "too little text")
     assert not (tmp_path / "ix").exists()

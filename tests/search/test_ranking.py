@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 from helpers import SENTENCES, found, index_of
-from whoosh.qparser import OrGroup
+from whoosh.qparser import AndGroup, OrGroup
 
 from whoosh_ko.demo.evaluate.metrics import measure
 
@@ -70,3 +70,15 @@ def test_questions_find_their_answers_first():
         for question, piece in QUESTIONS.items()
     ]
     assert fmean(gains) >= 0.94, dict(zip(QUESTIONS, gains, strict=True))
+
+
+@pytest.mark.parametrize("group", [AndGroup, OrGroup])
+def test_words_that_stand_close_together_rank_first(group):
+    between = "오늘 회의 자료 정리 담당 부서 연락 일정 장소 변경 사항 공지"
+    apart, close = f"택배 {between} 분실", f"택배 상자 분실 {between.removesuffix(' 공지')}"
+    assert found(index_of([apart, close]), "분실 택배", group=group) == [close, apart]
+
+
+def test_a_word_that_shares_a_rare_syllable_counts_a_little():
+    texts = ["역에서 가까운 식당", "역에서 가까운 숙박", *["비가 온다"] * 20]
+    assert found(index_of(texts), "가까운 숙소", group=OrGroup)[0] == texts[1]

@@ -3,6 +3,7 @@
 import random
 import re
 from functools import cache
+from unittest.mock import patch
 
 import pytest
 from helpers import WORDS, tokens
@@ -98,19 +99,28 @@ def whooshs_scores(searcher, query):
     return scores(searcher.search(query, limit=None))
 
 
+def assert_scores_are_whooshs(searcher, query):
+    """Apart from the bonuses of the best matches."""
+    with patch("whoosh_ko.search.queries.reranked", lambda _executor, _hints, _matches, totals: totals):
+        plain = scores(searcher.search(query, limit=None))
+    assert plain == pytest.approx(whooshs_scores(searcher, query))
+    with_bonuses = scores(searcher.search(query, limit=None))
+    assert with_bonuses.keys() == plain.keys() and all(with_bonuses[hit] >= plain[hit] for hit in plain)
+
+
 @settings(max_examples=25)
 @given(queries, groups)
 @pytest.mark.slow
 def test_hits_and_scores_equal_whooshs(searcher, text, group):
     query = KoreanParser(["body", "title"], searcher.schema, group=group).parse(text)
-    assert scores(searcher.search(query, limit=None)) == pytest.approx(whooshs_scores(searcher, query))
+    assert_scores_are_whooshs(searcher, query)
 
 
 @pytest.mark.parametrize("weighting", [scoring.BM25F(B=0.3, K1=2, title_B=1), scoring.TF_IDF(), scoring.Frequency()])
 def test_the_searchers_weighting_is_used(target, weighting):
     with target.searcher(weighting=weighting) as searcher:
         query = KoreanParser(["body", "title"], searcher.schema).parse(" ".join(VOCABULARY[:2]))
-        assert scores(searcher.search(query, limit=None)) == pytest.approx(whooshs_scores(searcher, query))
+        assert_scores_are_whooshs(searcher, query)
 
 
 @given(

@@ -14,21 +14,22 @@ USES = ["{}를 새로 샀다.", "{}가 고장 났다.", "{}의 가격이 올랐�
 SECRETS = ["나가자고", "zebrafish"]
 
 
-@pytest.fixture
-def office(run):
+@pytest.fixture(params=["bundled", "lsa"])
+def office(run, request, monkeypatch):
+    monkeypatch.setattr("whoosh_ko.concepts.adapting.FEWEST_TERMS_FOR_LSA", 0)
     Path("docs").mkdir()
     for name, text in SUBJECTS.items():
         Path(f"docs/{name}.txt").write_text(f"{text}\n{USES[len(text) % 5].format('모아하다')}", "utf-8")
     for number, use in enumerate(USES * 2):
         Path(f"docs/secret{number}.txt").write_text(f"자동차 zebrafish {use.format('나가자고')} {number}", "utf-8")
-    run("index", "ix", "docs", "--learn", "--concepts")
+    run("index", "ix", "docs", "--learn", "--concept-method", request.param)
 
 
 def traces():
     """The secrets that the folder's bytes or its models hold."""
     body = index.open_dir("ix").schema["body"]
     models = [body.analyzer[-2].model, body.concepts.content.chain._ours[-1].model]
-    words = {*body.concepts.space.terms, *(word for topic in body.concepts.topics for word, _ in topic.words)}
+    words = body.concepts.own_terms
     words.update(word for model in models for word in model.words.entries())
     data = b"".join(path.read_bytes() for path in Path("ix").iterdir())
     return {secret for secret in SECRETS if secret in words}, {secret for secret in SECRETS if secret.encode() in data}

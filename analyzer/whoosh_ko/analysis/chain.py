@@ -52,6 +52,11 @@ class KoreanChain:
         for component in self._ours:
             component.fingerprint = "outdated" if is_outdated else bundled_fingerprint()
 
+    def set_concepts(self, model: Any) -> None:
+        for component in self._others:
+            if isinstance(component, ConceptFilter):
+                component.model = model
+
     @property
     def is_all_ours(self) -> bool:
         return not self._stock and len(self._others) <= 1

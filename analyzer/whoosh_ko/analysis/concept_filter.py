@@ -5,7 +5,7 @@ from typing import Protocol
 
 from whoosh.analysis import Filter, Token
 
-from ..concepts.space import ConceptSpace
+from ..concepts.joined import Space
 from ..support.public import public
 
 
@@ -13,7 +13,7 @@ class HasSpace(Protocol):
     """What the filter needs of a `ConceptModel`."""
 
     @property
-    def space(self) -> ConceptSpace: ...
+    def space(self) -> Space: ...
 
 
 @public
@@ -27,6 +27,8 @@ class ConceptFilter(Filter):
     def __init__(self, model: HasSpace, *, keep_words: bool = True) -> None:
         if not hasattr(type(model), "space"):
             raise TypeError(f"ConceptFilter takes a ConceptModel, not {type(model).__name__}")
+        if not (keep_words or model.space.centres.any()):
+            raise ValueError("this model has no topics, so it has no terms to put in the place of words")
         self.model, self.keep_words = model, keep_words
 
     def __call__(self, tokens: Iterable[Token]) -> Iterator[Token]:
@@ -41,7 +43,7 @@ class ConceptFilter(Filter):
         if token.mode == "query" and self.keep_words:
             return
         space = self.model.space
-        for term in space.concept_terms(space.total(terms)):
+        for term in space.concept_terms(space.totals([""], [terms])[0]):
             token.text, token.boost, token.stopped = term, 1.0, False
             if token.chars:
                 token.startchar = token.endchar

@@ -1,15 +1,15 @@
 """Turns lists of terms into sparse matrices."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..korean.text.hangul import is_syllable
 from ..support.errors import InputError
 from ..support.term_numbers import Vocabulary
+from .word_pieces import pieces_of
 
 MOST_TERMS = 50_000
 FEWEST_TEXTS = 5
@@ -65,9 +65,7 @@ def read_corpus(texts: Iterable[Sequence[str]], *, keeps_singles: bool) -> Corpu
 
 
 def syllable_counts(terms: list[str]) -> sparse.csr_array:
-    """Each Korean term's syllables and pairs of them, without a verb's 다."""
-    stems = [term.removesuffix("다") if is_syllable(term[:1]) else "" for term in terms]
-    lists = [[*stem, *map("".join, pairwise(stem))] for stem in stems]
+    lists = list(map(pieces_of, terms))
     vocabulary = Vocabulary()
     parts = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(lists)), np.int32)
     return _count(parts, np.cumsum([0, *map(len, lists)]), len(vocabulary) + 1)

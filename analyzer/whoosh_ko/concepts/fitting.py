@@ -1,20 +1,16 @@
 """Fits a concept space and its topics by either method."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.cluster.vq import kmeans2
-from sklearn.cluster import kmeans_plusplus
 
 from . import lsa, plsa
+from .clusters import MOST_CLUSTERED, cluster_centres, topic_count
 from .counts import Corpus, read_corpus
 from .space import ConceptSpace, quantised, unit
-from .storage import FittedConcepts, Topic
+from .storage import MOST_TOPICS, WORDS_A_TOPIC, FittedConcepts, Topic
 
-_WORDS_A_TOPIC = 20
-_MOST_TOPICS = {"lsa": 256, "plsa": 50}
-_CLUSTERED_TEXTS = 10_000
+_MOST_TOPICS = {"lsa": MOST_TOPICS, "plsa": 50}
 _PLSA_START_DIMENSIONS = 100
 # A model with more numbers than this keeps each in one byte.
 _SMALL_MODEL = 1 << 18
@@ -25,7 +21,7 @@ def fit(
 ) -> FittedConcepts:
     is_raw = weighting == "counts"
     corpus = read_corpus(texts, keeps_singles=is_raw)
-    topics = topics or min(max(round((len(corpus.edges) / 2) ** 0.5), 2), _MOST_TOPICS[method])
+    topics = topics or topic_count(len(corpus.edges), _MOST_TOPICS[method])
     if method == "plsa":
         return _by_plsa(corpus, topics, is_raw, seed)
     terms = (lsa.of_counts if is_raw else lsa.of_contexts)(corpus, dimensions, seed)
@@ -33,7 +29,7 @@ def fit(
     space = _space(corpus, terms.vectors, terms.weights, is_raw, centres)
     shares = (np.bincount(groups, minlength=len(centres)) / len(groups)).tolist()
     named = [
-        Topic(share, space.typical_words(centre, _WORDS_A_TOPIC)) for share, centre in zip(shares, centres, strict=True)
+        Topic(share, space.typical_words(centre, WORDS_A_TOPIC)) for share, centre in zip(shares, centres, strict=True)
     ]
     return FittedConcepts(space, named, terms.singular_values.tolist(), [])
 
@@ -46,7 +42,7 @@ def _by_plsa(corpus: Corpus, topics: int, is_raw: bool, seed: int) -> FittedConc
     vectors = unit(expected / expected.sum(axis=1, keepdims=True) - shares)
     weights = np.ones(len(vectors)) if is_raw else lsa.term_weights(corpus)
     named = [
-        Topic(float(share), [(corpus.terms[row], float(chances[row])) for row in (-chances).argsort()[:_WORDS_A_TOPIC]])
+        Topic(float(share), [(corpus.terms[row], float(chances[row])) for row in (-chances).argsort()[:WORDS_A_TOPIC]])
         for share, chances in zip(shares, (expected / expected.sum(axis=0)).T, strict=True)
     ]
     return FittedConcepts(
@@ -58,13 +54,8 @@ def _cluster(corpus: Corpus, terms: lsa.TermVectors, count: int, seed: int) -> t
     """The centres of at most `count` groups of texts, and each text's group."""
     texts = lsa.damped(corpus.counts())
     weighted = terms.vectors * terms.weights[:, None]
-    sample = unit(texts[np.random.default_rng(seed).permutation(texts.shape[0])[:_CLUSTERED_TEXTS]] @ weighted)
-    start, _ = kmeans_plusplus(sample, min(count, len(sample)), random_state=seed)
-    with warnings.catch_warnings():
-        # Empty groups are dropped below. scikit-learn's k-means would not repeat itself across threads.
-        warnings.simplefilter("ignore", UserWarning)
-        centres, groups = kmeans2(sample, start, minit="matrix")
-    centres = unit(centres[np.unique(groups)])
+    sample = unit(texts[np.random.default_rng(seed).permutation(texts.shape[0])[:MOST_CLUSTERED]] @ weighted)
+    centres = cluster_centres(sample, count, seed)
     return centres, (texts @ (weighted @ centres.T)).argmax(axis=1)
 
 

@@ -1,18 +1,15 @@
-"""A fitted concept space: a vector for each term, and the centres that concept terms stand for."""
+"""A vector for each term, from which a text's vector is summed."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..korean.grams import concept_term
-
-_CONCEPTS_A_TEXT = 3
-# Only the commonest terms name a topic or sense.
-_NAMING_TERMS = 5000
 _ROWS_AT_A_TIME = 1024
+# Only the commonest terms name a topic.
+_NAMING_TERMS = 5000
 # A term in this many texts has half the say of a common one.
 HALF_TRUSTED = 3
 
@@ -41,29 +38,34 @@ class ConceptSpace:
     def rows(self) -> dict[str, int]:
         return {term: row for row, term in enumerate(self.terms)}
 
+    @property
+    def dimensions(self) -> int:
+        return self.codes.shape[1]
+
+    def totals(self, texts: Sequence[str], term_lists: Sequence[Sequence[str]]) -> np.ndarray:
+        return np.array(list(map(self.total, term_lists)), np.float32).reshape(-1, self.dimensions)
+
     def total(self, terms: Iterable[str]) -> np.ndarray:
         """The weighted sum of the known terms' vectors."""
         counts = Counter(map(self.rows.get, terms))
         counts.pop(None, None)
         rows = np.fromiter(counts, np.intp, len(counts))
-        return self.amounts(rows, np.fromiter(counts.values(), np.float32, len(counts))) @ self.codes.take(rows, axis=0)
+        amounts = self._damped(np.fromiter(counts.values(), np.float32, len(counts)))
+        return (amounts * self.weights[rows] * self.steps[rows]) @ self.codes.take(rows, axis=0)
 
-    def gist(self, terms: Iterable[str]) -> np.ndarray:
-        """The mean of a query's term vectors, which is short when they disagree. Here a rare term has its full say."""
+    def gist(self, text: str, terms: Sequence[str]) -> np.ndarray:
+        """Here a rare term has its full say."""
         rows = [self.rows[term] for term in dict.fromkeys(terms) if term in self.rows]
         shares = self.weights[rows] * (1 + HALF_TRUSTED / self.text_counts[rows]).astype(np.float32)
-        return (shares * self.steps[rows] / max(shares.sum(), 1e-12)) @ self.codes[rows]
+        return unit((shares * self.steps[rows]) @ self.codes[rows])
 
-    def amounts(self, rows: np.ndarray | int, counts: np.ndarray) -> np.ndarray:
-        """What each of these terms' codes is multiplied by, in a text that has it so many times."""
-        return (1 + np.log(counts) if self.damps_repeats else counts) * self.weights[rows] * self.steps[rows]
-
-    def nearest_concepts(self, total: np.ndarray) -> list[int]:
-        closeness = self.centres @ total
-        return [number for number in (-closeness).argsort()[:_CONCEPTS_A_TEXT].tolist() if closeness[number] > 0]
-
-    def concept_terms(self, total: np.ndarray) -> list[str]:
-        return list(map(concept_term, self.nearest_concepts(total)))
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
+        """Unit vectors, or zeros."""
+        rows = np.array([self.rows.get(word, -1) for word in words], np.intp)
+        vectors = np.zeros((len(rows), self.dimensions), np.float32)
+        known = rows[rows >= 0]
+        vectors[rows >= 0] = self.codes[known] * self.steps[known, None]
+        return vectors
 
     def neighbours(self, terms: Sequence[str]) -> Iterator[tuple[str, float]]:
         """The other terms with their cosines, the nearest first. A rare term must be nearer to come first."""
@@ -76,20 +78,10 @@ class ConceptSpace:
             if self.terms[row] not in terms:
                 yield self.terms[row], float(cosines[row])
 
-    def typical_words(
-        self, vector: np.ndarray, count: int, without: str = "", may_show: Callable[[str], bool] = bool
-    ) -> list[tuple[str, float]]:
-        """Common words that point the same way. One that is part of another, or of `without`, is left out."""
+    def typical_words(self, vector: np.ndarray, count: int) -> list[tuple[str, float]]:
+        """Common words that point the same way."""
         rows, vectors = self._naming
-        scores = vectors @ vector
-        chosen: dict[str, float] = {}
-        for place in (-scores).argsort()[: np.count_nonzero(scores > 0)].tolist():
-            term = self.terms[rows[place]]
-            if not any(term in other or other in term for other in [*chosen, without] if other) and may_show(term):
-                chosen[term] = float(scores[place])
-            if len(chosen) == count:
-                break
-        return list(chosen.items())
+        return best_distinct([self.terms[row] for row in rows], vectors @ vector, count)
 
     def without(self, terms: Container[str]) -> "ConceptSpace":
         """The vector of a text that has none of these terms stays the same."""
@@ -97,9 +89,23 @@ class ConceptSpace:
         arrays = self.text_counts[rows], self.codes[rows], self.steps[rows], self.weights[rows]
         return ConceptSpace([self.terms[row] for row in rows], *arrays, self.damps_repeats, self.centres)
 
+    def _damped(self, counts: np.ndarray) -> np.ndarray:
+        return 1 + np.log(counts) if self.damps_repeats else counts
+
     @cached_property
     def _naming(self) -> tuple[list[int], np.ndarray]:
         rows = [row for row, term in enumerate(self.terms[:_NAMING_TERMS]) if len(term) > 1 and not term[0].isdigit()]
         counts = self.text_counts[rows]
         trust = np.sqrt(counts / (counts + HALF_TRUSTED)).astype(np.float32)
         return rows, self.codes[rows] * (self.steps[rows] * trust)[:, None]
+
+
+def best_distinct(words: Sequence[str], scores: np.ndarray, count: int) -> list[tuple[str, float]]:
+    """Those with the best positive scores. One that is a part of a better one, or holds it, is left out."""
+    chosen: dict[str, float] = {}
+    for place in (-scores).argsort(kind="stable")[: np.count_nonzero(scores > 0)].tolist():
+        if not any(words[place] in other or other in words[place] for other in chosen):
+            chosen[words[place]] = float(scores[place])
+        if len(chosen) == count:
+            break
+    return list(chosen.items())

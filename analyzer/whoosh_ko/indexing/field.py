@@ -19,7 +19,7 @@ from ..resources.korean_model import ModelSource
 from ..resources.user_dictionary import UserDictionarySource
 from ..segments.packed_positions import PackedPositions
 from ..support.public import public
-from .concept_column import column_type, place_of
+from .concept_column import column_type, places_of
 
 _FIRST_WORD = FIRST_WORD_TERM.encode()
 
@@ -83,7 +83,15 @@ class KoreanText(TEXT):
         if not chain.concepts:
             return super().to_column_value(value)
         terms = next(chain.term_lists([value])) if isinstance(value, str) else value
-        return place_of(chain.concepts.space, terms if isinstance(terms, list | tuple) else ()).column_value
+        terms = terms if isinstance(terms, list | tuple) else ()
+        text = value if isinstance(value, str) else " ".join(terms)
+        return places_of(chain.concepts.space, [text], [terms])[0].column_value
+
+    def renew_concepts(self) -> None:
+        """Internal: moves outdated concepts to the installed space, before all of the field is indexed again."""
+        if (concepts := self.concepts) and concepts.is_outdated:
+            KoreanChain(self.analyzer).set_concepts(renewed := concepts.renewed())
+            self.column_type = column_type(renewed.space)
 
     def from_column_value(self, value: Any) -> Any:
         """Internal: Whoosh offers the column in place of a value that is not stored, but a vector is no text."""

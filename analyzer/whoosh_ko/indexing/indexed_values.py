@@ -1,20 +1,21 @@
 """Tells whether a document's stored value is the one that was indexed. `_stored_body` can make them differ."""
 
 from collections import Counter
+from collections.abc import Sequence
 from statistics import mode
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 from whoosh.fields import FieldType
-from whoosh.reading import SegmentReader
+from whoosh.reading import IndexReader, SegmentReader
 
 from ..analysis.chain import KoreanChain
 from ..korean.grams import FIRST_WORD_TERM, is_pair, written_pairs
 from ..korean.text import jamo
 from ..korean.text.hangul import SYLLABLES
 from ..korean.text.normalize import normalize
-from ..segments.reading import all_postings, field_of
+from ..segments.reading import all_postings, field_of, segments_of
 from ..support.errors import ModelMismatchError
 from .field import KoreanText
 
@@ -104,3 +105,13 @@ def _is_spelled_in(text: str, term: str, *, are_syllables_checked: bool) -> bool
     # A verb's forms share little more than the first consonant and vowel with its lemma.
     is_verb_in_text = term.endswith("다") and jamo.letters(term[0])[:2] in jamo.letters(text)
     return are_syllables_checked or term in text.replace(" ", "") or is_verb_in_text
+
+
+def terms_of_documents(reader: IndexReader, name: str, documents: Sequence[int]) -> list[list[str]]:
+    """For a field that is not stored. It reads all of the field's postings, and gives the terms in no order."""
+    found: dict[int, list[str]] = {}
+    for segment, offset in segments_of(reader):
+        if own := [number for number in documents if 0 <= number - offset < segment.doc_count_all()]:
+            values = IndexedValues(segment, name)
+            found |= {number: [term.decode() for term in values.weights(number - offset)] for number in own}
+    return [found.get(number, []) for number in documents]

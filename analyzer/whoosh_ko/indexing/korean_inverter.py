@@ -20,7 +20,7 @@ from ..segments.packed_positions import PackedPositions
 from ..segments.postings import CHUNK, Details, Inverted
 from ..support.runs import edges_of, run_starts
 from ..support.term_numbers import Vocabulary
-from .concept_column import place_of
+from .concept_column import places_of
 from .field import KoreanText, field_length
 from .field_inverter import Analysed, Values
 
@@ -111,7 +111,7 @@ class KoreanInverter:
                 share_terms(words, edges, term_lists)
         if not self._chain.concepts:
             return []
-        places = [place_of(self._chain.concepts.space, terms) for terms in term_lists]
+        places = places_of(self._chain.concepts.space, texts, term_lists)
         for place, after in zip(places, [*batch.first_words[first_value + 1 :], len(batch.terms)], strict=True):
             batch.stacked_terms += batch.numbers(place.concept_terms)
             batch.stacked_words += [after - 1] * len(place.concept_terms)

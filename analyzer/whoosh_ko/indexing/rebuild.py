@@ -15,6 +15,7 @@ from ..segments.merged_postings import LEFT_OUT
 from ..segments.merging import Share, merge_shares, new_numbers, spelling_share
 from ..support.errors import InputError
 from .bulk_writer import BulkWriter
+from .field import KoreanText
 from .indexed_values import IndexedValues
 
 
@@ -32,6 +33,8 @@ def rebuild(ix: Index, schema: Schema | None = None, **writer_options: Any) -> N
         for field in all_fields(new):
             if chain := KoreanChain.of(field.analyzer):
                 chain.set_outdated(False)
+            if isinstance(field, KoreanText):
+                field.renew_concepts()
         writer.start_over(new)
         carried = {name for segment in segments for name in _SegmentRebuild(segment, writer).run()}
         for name in carried:

@@ -16,7 +16,8 @@ from ..korean.grams import FIRST_WORD_TERM
 from ..support.errors import InputError
 from . import syntax as korean
 from .queries import KoreanQuery
-from .query_builder import ANY_TERM, EVERY_WORD, Field, QueryBuilder
+from .query_builder import ANY_TERM, EVERY_WORD, QueryBuilder
+from .reranking import Field
 from .word_runs import PhraseNode, PlainRun, RunNode, RunsPlugin
 
 LONGEST_QUERY = 10_000

@@ -1,7 +1,7 @@
 """The queries that `KoreanParser` builds."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +11,13 @@ from whoosh.query import And, AndNot, Not, Or, Query
 from whoosh.reading import IndexReader
 from whoosh.searching import SearchContext, Searcher
 
-from ..indexing.concept_column import DocumentVectors
 from ..korean.grams import ENDS_WORD, FIRST_WORD_TERM
 from .executor import Executor
 from .matcher import FieldTerm
 from .patterns import expanded_terms, is_pattern
 from .query_runs import matcher_for
+from .reranking import Hints, reranked
 from .written_matching import matching_syllables, rarest_gram_count
-
-# What a mean cosine of 1 with the query's words adds to a score, and how many of the best matches are compared.
-_CONCEPT_WEIGHT = 10.0
-_RERANKED = 300
 
 
 class ArrayQuery(Query):
@@ -155,8 +151,7 @@ class Explanation(NamedTuple):
 class KoreanWords(ArrayQuery):
     """Neighbouring words: `match` decides the hits, and the terms in `weights` give their scores.
 
-    `reading` is the analysis that ranks. `meaning` has its vector in each field with concepts, and hits close to
-    that score more.
+    `reading` is the analysis that ranks. With `hints`, the best matches are put in a finer order.
     """
 
     def __init__(
@@ -165,12 +160,12 @@ class KoreanWords(ArrayQuery):
         weights: dict[tuple[str, str], float],
         words: list[TypedWord],
         reading: Explanation,
-        meaning: Mapping[str, np.ndarray],
+        hints: Hints,
         source: Source,
         boost: float = 1.0,
     ) -> None:
         self.match, self.weights, self.boost = match, weights, boost
-        self.words, self.reading, self.meaning, self.source = words, reading, meaning, source
+        self.words, self.reading, self.hints, self.source = words, reading, hints, source
 
     def _identity(self) -> tuple[object, ...]:
         return self.match, frozenset(self.weights.items())
@@ -225,15 +220,7 @@ class KoreanWords(ArrayQuery):
 
     def scores(self, executor: Executor, matches: np.ndarray) -> np.ndarray:
         totals = executor.term_scores(self.weights.items(), matches)
-        for field, gist in self.meaning.items():
-            best = (
-                np.arange(len(matches))
-                if len(matches) <= _RERANKED
-                else np.sort(totals.argpartition(-_RERANKED)[-_RERANKED:])
-            )
-            cosines = DocumentVectors.of(executor.postings.searcher, field).cosines(matches.take(best), gist)
-            totals[best] += cosines.clip(0) * (_CONCEPT_WEIGHT / len(self.meaning))
-        return _boosted(totals, self.boost)
+        return _boosted(reranked(executor, self.hints, matches, totals), self.boost)
 
     def most_hits(self, executor: Executor) -> int:
         executor.read(self.weights)

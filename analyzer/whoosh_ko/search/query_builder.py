@@ -7,13 +7,11 @@ reading: the words as the searcher spaced them, and the syllables as they are wr
 import re
 from bisect import bisect_left
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final
 
-import numpy as np
 from whoosh.query import And, NullQuery, Or, Phrase, Query, Term
 
 from ..analysis.chain import KoreanChain
-from ..analysis.concept_model import ConceptModel
 from ..korean.grams import gram_term
 from ..korean.lexicon.variants import variants_of
 from ..korean.notations import in_any_notation
@@ -24,6 +22,7 @@ from ..korean.text.hangul import SYLLABLES
 from ..korean.text.scripts import HANGUL
 from ..korean.text.words import Words
 from .queries import Explanation, KoreanWords, Source, Syllables, TypedWord
+from .reranking import Field, Hints
 
 # What a document needs in order to match. Any term is also a part of a word, such as the 비 of 회식비.
 EVERY_WORD: Final = "every word"
@@ -34,14 +33,6 @@ _TYPED_WORDS: Final = re.compile(r"\S+")
 # Enough to order the hits that only the typed reading finds, and too little to reorder the others.
 _TYPED_WEIGHT: Final = 1e-6
 _SYLLABLES_UNDER_OR: Final = 4
-
-
-class Field(NamedTuple):
-    name: str
-    boost: float
-    has_grams: bool
-    has_positions: bool
-    concepts: ConceptModel | None
 
 
 class QueryBuilder:
@@ -63,7 +54,7 @@ class QueryBuilder:
                 self._all_of(list(map(in_any_notation, reading))) if needs == EVERY_WORD else self._any_of(reading)
                 for reading in ([blind] if typed is blind else [blind, typed])
             ]
-        return self._query(ways, blind, typed, self._source(text, start, needs))
+        return self._query(ways, blind, typed, self._source(text, start, needs), needs != EVERY_WORD)
 
     def phrase(self, text: str, start: int, slop: int) -> Query:
         blind, typed = self._read(text, start)
@@ -71,7 +62,7 @@ class QueryBuilder:
         ways = [self._in_order(blind, slop), self._in_order(typed, slop), self._written(whole)]
         if self._is_outdated and not SYLLABLES.fullmatch(whole):
             ways.append(self._runs_as_written(blind))
-        return self._query(ways, blind, typed, self._source(text, start, slop))
+        return self._query(ways, blind, typed, self._source(text, start, slop), False)
 
     def _source(self, text: str, start: int, needs_or_slop: str | int) -> Source:
         build = partial(build_again, self.chain, self.fields, self.variants, needs_or_slop)
@@ -98,7 +89,9 @@ class QueryBuilder:
         blocks = self.chain.blocks(text, start, ignore_spaces=True)
         return [prefer_lone_noun(words, self._model) for words in blocks]
 
-    def _query(self, ways: list[Query], blind: list[Words], typed: list[Words], source: Source) -> Query:
+    def _query(
+        self, ways: list[Query], blind: list[Words], typed: list[Words], source: Source, may_lack_words: bool
+    ) -> Query:
         match = _joined(Or, ways)
         if match is NullQuery:
             # Nothing but stop words and particles.
@@ -118,12 +111,15 @@ class QueryBuilder:
             [term for block in blind for term in block.terms],
             [term.text for block in blind for term in sorted(block.stacked)],
         )
-        return KoreanWords(match, self._weights(blind, match), words, reading, self._meaning(blind), source)
+        return KoreanWords(
+            match, self._weights(blind, match), words, reading, self._hints(blind, may_lack_words), source
+        )
 
-    def _meaning(self, blocks: list[Words]) -> dict[str, np.ndarray]:
-        models = {field.name: field.concepts for field in self.fields if field.concepts}
-        terms = self.chain.terms_of(blocks) if models else []
-        return {name: model.space.gist(terms) for name, model in models.items()}
+    def _hints(self, blocks: list[Words], may_lack_words: bool) -> Hints:
+        telling = [term for words in blocks for word, term in enumerate(words.terms) if not is_light(words, word)]
+        refined = list(dict.fromkeys([own for term in telling for own in self.chain.refine(term)[:1]]))
+        text = " ".join([words.letters.spaced_text.strip() for words in blocks])
+        return Hints(refined, text, self.fields, may_lack_words)
 
     def _all_of(self, blocks: list[Words]) -> Query:
         runs = []

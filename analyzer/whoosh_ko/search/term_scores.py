@@ -71,6 +71,9 @@ class IndexField:
             self._length_bytes = lengths
         return self._length_bytes
 
+    def lengths(self) -> np.ndarray:
+        return _LENGTH_OF_BYTE.take(self.length_bytes())
+
 
 class IndexPostings:
     """It serves one searcher under one weighting, from any thread."""
@@ -128,12 +131,6 @@ class IndexPostings:
     def places(self, field: str, text: Any) -> np.ndarray:
         """Each use of the term, in order. See `PLACE_BITS`."""
         return self.cached((field, text, "places"), lambda: self._places(self.field(field), text))
-
-    def frequencies(self, field: str, text: str, documents: np.ndarray) -> np.ndarray:
-        """How often each of `documents` holds the term."""
-        has_positions = self.field(field).kind.supports("positions")
-        holders = self.places(field, text) >> PLACE_BITS if has_positions else self.scored(field, text).documents
-        return (holders.searchsorted(documents, "right") - holders.searchsorted(documents)).astype(np.float32)
 
     def step_through(self, query: Query) -> Scored:
         """Whoosh's own way, without pruning."""

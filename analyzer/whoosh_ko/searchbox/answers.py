@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from whoosh.query import NullQuery, Query
 from whoosh.searching import Hit, Searcher
 
-from ..concepts.senses import MOST_CONTEXTS
+from ..concepts.senses import may_have_senses
 from ..internals.stock_segments import READING
 from ..search.hits import Documents, Hits, Scope
 from ..search.parser import KoreanParser
@@ -24,6 +24,7 @@ from .readings import LONGEST_REWRITTEN, Reading, Readings, Way
 Match = Literal["all", "some", "related"]
 # Nobody pages past this many hits with every word, so no others are looked for.
 ENOUGH_HITS = 100
+_GROUPED_HITS = 50
 # Within these limits a query takes under a second on 100,000 paragraphs.
 LONGEST_QUERY = 1000
 MOST_PATTERNS = 10
@@ -63,12 +64,6 @@ class Answer(NamedTuple):
     counts: dict[Match, int]
     groups: dict[str, dict[Any, int]]
     stood_for: list[str]
-
-
-class _Turn(NamedTuple):
-    number: int  # of the hit within its sense
-    rank: int
-    sense: tuple[str, ...]
 
 
 class KoreanSearch:
@@ -130,9 +125,11 @@ class KoreanSearch:
             if collapse:
                 hits.collapse(collapse, collapse_limit)
             if (wanted := offset + limit - len(found)) > 0:
-                by_sense = match == "all" and not (sortedby or reverse) and self._by_sense(way, hits, words, wanted)
-                own = by_sense or [Found(hit, match) for hit in hits.best(wanted, sortedby, reverse)]
-                found += [one._replace(collapsed=hits.collapsed_with(one.hit.docnum)) for one in own]
+                senses = self._senses(way, hits) if match == "all" and not (sortedby or reverse) else {}
+                found += [
+                    Found(hit, match, senses.get(hit.docnum, ()), hits.collapsed_with(hit.docnum))
+                    for hit in hits.best(wanted, sortedby, reverse)
+                ]
         counts: dict[Match, int] = {"all": 0, "some": 0, "related": 0}
         counts |= {match: hits.listed_count() for match, hits in kinds.items()}
         counted = kinds["all"] if counts["all"] else kinds.get("some", kinds["all"])
@@ -219,23 +216,16 @@ class KoreanSearch:
             if room < 0:
                 raise InputError(f"the query's wildcards and ranges stand for more than {most:,} words")
 
-    def _by_sense(self, way: Way, hits: Hits, words: IndexWords, wanted: int) -> list[Found]:
-        """Nothing, unless the query is one word with several senses."""
-        if not (self.concepts and len(way.text.split()) == _word_count(way.query, self.concepts.fieldname) == 1):
-            return []
-        results = hits.best(max(wanted, MOST_CONTEXTS))
-        ranks = {docnum: rank for rank, (_, docnum) in enumerate(results.top_n[:MOST_CONTEXTS])}
-        senses = self.concepts.senses_named(way.text, list(ranks), words.has)
-        if len(senses) < 2:
-            return []
-        # The senses take turns, so that a rare one is on the first page.
-        turns = sorted(
-            _Turn(turn, ranks[docnum], tuple(sense.words))
-            for sense in senses
-            for turn, docnum in enumerate(sense.members)
-        )
-        grouped = [Found(results[turn.rank], "all", turn.sense) for turn in turns[:wanted]]
-        return grouped + [Found(hit, "all") for hit in results[MOST_CONTEXTS:wanted]]
+    def _senses(self, way: Way, hits: Hits) -> dict[int, tuple[str, ...]]:
+        """By document, for the best hits. Nothing, unless the query is one word with several senses."""
+        concepts, word = self.concepts, way.text.strip()
+        if not (concepts and len(word.split()) == _word_count(way.query, concepts.fieldname) == 1):
+            return {}
+        # Without stored text, the contexts could only be had by reading the whole index.
+        if not (word.isalpha() and may_have_senses(word.lower()) and self.searcher.schema[concepts.fieldname].stored):
+            return {}
+        senses = concepts.senses(word, [docnum for _, docnum in hits.best(_GROUPED_HITS).top_n])
+        return {docnum: tuple(sense.words) for sense in senses for docnum in sense.members} if len(senses) > 1 else {}
 
     def _wider_queries(self, way: Way, hit_count: int) -> Iterator[tuple[Match, Query]]:
         every_word = way.query
@@ -255,7 +245,7 @@ class KoreanSearch:
 
 
 def _as_page(found: list[Found]) -> list[Found]:
-    """The hits of a sense stand together."""
+    """The hits of a sense stand together, but only within their page."""
     with READING:
         for one in found:
             one.hit.fields()

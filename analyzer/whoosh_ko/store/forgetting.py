@@ -46,7 +46,7 @@ def learned_words_in_use(analysis: Analysis, writer: BulkWriter) -> set[str]:
 def without_dead_words(analysis: Analysis, reader: IndexReader, learned_words: set[str]) -> Analysis:
     """Forgets the concepts' terms, and those of these learned words, that no document has any more."""
     model, concepts = analysis.model, analysis.concepts
-    candidates = learned_words.union(concepts.space.terms if concepts else ())
+    candidates = learned_words.union(concepts.own_terms if concepts else ())
     dead = candidates - held_terms(reader, BODY, candidates)
     if model and dead & learned_words:
         model = model.without_words(dead & learned_words)

@@ -1,6 +1,7 @@
 """Decides how an index analyses its text: as before, or with what this run asks for."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,8 @@ from .schema import body_field, folder_schema
 
 # Concepts are fitted on an even sample of a larger corpus.
 _FITTED_CHARACTERS = 20_000_000
+# The bundled space is fitted to a small corpus again when that has grown so many times.
+_GROWTH, _SMALL_CORPUS = 10, 2000
 Texts = Callable[[], Iterator[str]]
 
 
@@ -27,7 +30,7 @@ class IndexOptions(NamedTuple):
     user_dictionary: UserDictionarySource | None = None
     model: ModelSource | None = None
     learn: bool = False
-    concept_method: Literal["lsa", "plsa"] | None = None
+    concept_method: Literal["bundled", "lsa", "plsa"] | None = None
     concepts: bool = False
     rebuild: bool = False
 
@@ -45,7 +48,7 @@ class Analysis(NamedTuple):
 
     @property
     def is_outdated(self) -> bool:
-        return self.installed_model != bundled_fingerprint()
+        return self.installed_model != bundled_fingerprint() or bool(self.concepts and self.concepts.is_outdated)
 
     def field(self) -> KoreanText:
         return body_field(self.user_dictionary, self.model, self.concepts)
@@ -58,8 +61,10 @@ class Analysis(NamedTuple):
         return f", with the new {' and '.join(changed)}" if changed else ""
 
 
-def reanalysed(old: Analysis, options: IndexOptions, texts: Texts, progress: Progress) -> tuple[Analysis, list[str]]:
-    """The analysis to use, and what was done for it. What is fitted once stays until a rebuild."""
+def reanalysed(
+    old: Analysis, options: IndexOptions, texts: Texts, count: int, progress: Progress
+) -> tuple[Analysis, list[str]]:
+    """The analysis to use, and what was done for it. `count` is the number of the texts."""
     dictionary = UserDictionary.of(options.user_dictionary) or old.user_dictionary
     new = Analysis(bundled_fingerprint(), dictionary, KoreanModel.of(options.model) or old.model, old.concepts)
     notes = []
@@ -70,18 +75,26 @@ def reanalysed(old: Analysis, options: IndexOptions, texts: Texts, progress: Pro
     elif options.learn:
         new = new._replace(model=old.model)
     old_method = old.concepts.method if old.concepts else None
-    method = options.concept_method or old_method or ("lsa" if options.concepts else None)
-    if method and (method != old_method or options.rebuild):
+    method = options.concept_method or old_method or ("bundled" if options.concepts else None)
+    if method and (method != old_method or options.rebuild or _needs_fitting_again(old.concepts, count)):
         progress("Fitting concepts", 0, None)
         step = sum(map(len, texts())) // _FITTED_CHARACTERS + 1
-        sample = islice(texts(), 0, None, step)
-        concepts = ConceptModel.fit(sample, method=method, user_dictionary=dictionary, model=new.model)
+        fit = partial(ConceptModel.fit, method=method) if method in ("lsa", "plsa") else ConceptModel.bundled
+        concepts = fit(islice(texts(), 0, None, step), user_dictionary=dictionary, model=new.model)
         new = new._replace(concepts=concepts)
-        notes.append(f"Fitted {len(concepts.topics)} concepts on {len(concepts.space.terms):,} words.")
+        own = concepts.content.fitted.space
+        spaces = ["the bundled space"] * (method == "bundled") + ([f"{len(own.terms):,} words"] if own else [])
+        notes.append(f"Fitted {len(concepts.topics)} concepts on {' and '.join(spaces)}.")
     return new, notes
+
+
+def _needs_fitting_again(concepts: ConceptModel | None, count: int) -> bool:
+    if not (concepts and (base := concepts.content.fitted.base)):
+        return False
+    return concepts.is_outdated or (base.fitted_texts < _SMALL_CORPUS and count >= _GROWTH * max(base.fitted_texts, 10))
 
 
 def make_field(texts: Sequence[str], options: IndexOptions) -> KoreanText:
     """The field that a new index folder of these texts would have, with its model learned and its concepts fitted."""
-    analysis, _ = reanalysed(Analysis("", None, None, None), options, lambda: iter(texts), ignore_progress)
+    analysis, _ = reanalysed(Analysis("", None, None, None), options, lambda: iter(texts), len(texts), ignore_progress)
     return analysis.field()

@@ -181,7 +181,7 @@ class _Run:
                 documents = chain(map(as_document, kept()), (document for _, document in self._spool))
                 return (document.whole_text for document in documents if not document.is_unread)
 
-            new, notes = reanalysed(old, options, texts, self._progress)
+            new, notes = reanalysed(old, options, texts, catalogue.documents, self._progress)
             self._notes += notes
             if options.model or new.model != old.model:
                 catalogue.is_model_given = new.model == KoreanModel.of(options.model)

@@ -26,6 +26,6 @@ def read_archive(data: bytes, kind: str, version: int) -> tuple[dict[str, Any], 
         raise InputError(f"damaged, or not a {kind}") from None
     if found_kind != kind:
         raise InputError(f"a {found_kind}, not a {kind}")
-    if found_version != version:
+    if found_version not in range(1, version + 1):
         raise InputError(f"a {kind} of format {found_version}, which needs a later whoosh-ko")
     return facts, arrays
