@@ -1,15 +1,19 @@
 """Senses, synonyms, ranking and speed with concepts, beside gensim and scikit-learn.
 
-python benchmarks/concepts.py DATA [senses] [synonyms] [ranking] [speed]
+python benchmarks/concepts.py DATA [senses] [splits] [synonyms] [similar] [ranking] [speed] [encoder]
+
+`encoder` runs only if it is named, and needs sentence-transformers.
 """
 
-import lzma
 import random
 import resource
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean
@@ -17,6 +21,8 @@ from statistics import fmean
 import numpy as np
 from corpora import paragraphs, texts
 from gensim import corpora, matutils, models
+from held_out import documents as training_documents
+from held_out import regulations, sense_examples
 from ranking import MOST_QUERIES, SETS
 from report import median_seconds, print_table
 from sklearn.cluster import KMeans
@@ -27,10 +33,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
 from whoosh.qparser import AndGroup, OrGroup
 
-from whoosh_ko import ConceptModel, Concepts, KoreanAnalyzer, KoreanParser
+from whoosh_ko import ConceptModel, Concepts, KoreanAnalyzer, KoreanParser, KoreanSearch
 from whoosh_ko.analysis.chain import KoreanChain
 from whoosh_ko.demo.evaluate.datasets import read_dataset
 from whoosh_ko.demo.evaluate.harness import evaluate, korean_engine, without_syntax
+from whoosh_ko.dictionaries.training.lexicon_files import rows as lexicon_rows
 from whoosh_ko.korean.text.tags import NOUN
 from whoosh_ko.readers.document import Document
 from whoosh_ko.store import searcher_over
@@ -41,6 +48,7 @@ Terms = list[list[str]]
 CHAIN = KoreanChain(KoreanAnalyzer())
 DIMENSIONS = 300
 PARAGRAPHS = 50_000
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def analysed(some_texts: list[str]) -> Terms:
@@ -53,36 +61,99 @@ def nouns(text: str) -> list[str]:
 
 
 def senses(data: Path) -> Rows:
-    model = ConceptModel.fit(lzma.decompress((data / "train/krdict-examples.txt.xz").read_bytes()).decode().split("\n"))
+    corpus = analysed(training_documents(data, "krdict-examples")[0])
+    models = {
+        "bundled": ConceptModel.bundled(),
+        "bundled with LSA": ConceptModel.bundled(corpus),
+        "LSA": ConceptModel.fit(corpus),
+    }
     examples = defaultdict(list)
-    for line in (data / "senses/homographs.tsv").read_text("utf-8").splitlines()[1:]:
-        word, sense, sentence = line.split("\t")
+    for word, sense, sentence in sense_examples(data):
         examples[word].append((sense, sentence.replace(word, " ")))
-    nearest, ours, k_means, splits = [], [], [], []
-    for word, pairs in examples.items():
-        truth, sentences = np.array([sense for sense, _ in pairs]), [sentence for _, sentence in pairs]
-        vectors = np.array([model.vector(sentence) for sentence in sentences])
-        nearest.append(fmean(truth[(vectors @ vectors.T - 9 * np.eye(len(truth))).argmax(axis=1)] == truth))
-        groups = np.zeros(len(truth))
-        for number, sense in enumerate(model.senses(word, sentences)):
-            groups[sense.members] = number
-        ours.append(adjusted_rand_score(truth, groups))
-        tf_idf = TfidfVectorizer(analyzer=list).fit_transform(analysed(sentences))
-        k_means.append(
-            adjusted_rand_score(truth, KMeans(len(set(truth)), n_init=10, random_state=0).fit_predict(tf_idf))
-        )
-        for label in sorted(set(truth)):
-            own = [sentence for sense, sentence in pairs if sense == label]
-            splits.append((len(own), len(model.senses(word, own)) > 1))
-    yield ["The nearest sentence has the same sense", f"{fmean(nearest):.3f}", ""]
-    yield ["Sense groups, adjusted Rand index", f"{fmean(ours):.3f}", f"k-means {fmean(k_means):.3f}"]
-    yield ["Single senses that get split", f"{fmean(split for _, split in splits):.3f}", ""]
-    yield ["- of eight or more sentences", f"{fmean(split for size, split in splits if size >= 8):.3f}", ""]
+    for name, model in models.items():
+        nearest, indices, splits = zip(*(sense_figures(model, *item) for item in examples.items()), strict=True)
+        yield [f"The nearest sentence has the same sense, {name}", f"{fmean(nearest):.3f}", ""]
+        yield [f"Sense groups, adjusted Rand index, {name}", f"{fmean(indices):.3f}", ""]
+        yield [f"Single senses that get split, {name}", f"{np.concatenate(splits).mean():.3f}", ""]
+    yield ["Sense groups by k-means", "", f"{fmean(map(index_of_k_means, examples.values())):.3f}"]
+
+
+def sense_figures(model: ConceptModel, word: str, pairs: list[tuple[str, str]]) -> tuple[float, float, list[bool]]:
+    truth, lists = np.array([sense for sense, _ in pairs]), analysed([sentence for _, sentence in pairs])
+    vectors = np.array(list(map(model.vector, lists)))
+    nearest = fmean(truth[(vectors @ vectors.T - 9 * np.eye(len(truth))).argmax(axis=1)] == truth)
+    groups = np.zeros(len(truth))
+    for number, sense in enumerate(model.senses(word, lists)):
+        groups[sense.members] = number
+    singles = ([terms for terms, sense in zip(lists, truth, strict=True) if sense == label] for label in set(truth))
+    return nearest, adjusted_rand_score(truth, groups), [len(model.senses(word, own)) > 1 for own in singles]
+
+
+def index_of_k_means(pairs: list[tuple[str, str]]) -> float:
+    truth = [sense for sense, _ in pairs]
+    tf_idf = TfidfVectorizer(analyzer=list).fit_transform(analysed([sentence for _, sentence in pairs]))
+    return adjusted_rand_score(truth, KMeans(len(set(truth)), n_init=10, random_state=0).fit_predict(tf_idf))
+
+
+@contextmanager
+def concepts_of(some_texts: list[str]) -> Iterator[Concepts]:
+    """As `index --concepts` gives them."""
+    documents = [Document(str(number), "", text) for number, text in enumerate(some_texts)]
+    with searcher_over(documents, body_field(concepts=ConceptModel.bundled(some_texts))) as searcher:
+        yield Concepts(searcher, BODY)
+
+
+def splits(data: Path) -> Rows:
+    chance, entries = random.Random(0), Counter(row[0] for row in lexicon_rows(data / "lexicon", "krdict"))
+    drawn = (chance.sample(training_documents(data, name), 500) for name in ("gov-press", "admin-rules"))
+    mix = ["\n".join(lines) for documents in drawn for lines in documents]
+    commonest = [noun for noun, _ in Counter(noun for text in mix for noun in nouns(text)).most_common()]
+    with concepts_of(mix) as concepts:
+        box = KoreanSearch(concepts.searcher, BODY)
+        for label, least, most, count in [("one entry", 1, 1, 200), ("several entries", 2, 99, 100)]:
+            words = [noun for noun in commonest if least <= entries[noun] <= most][:count]
+            split = [word for word in words if box.search(word).found[0].sense]
+            yield [
+                f"The {count} commonest nouns with {label}: share split",
+                f"{len(split) / count:.3f}",
+                " ".join(split),
+            ]
+
+
+def similar(data: Path) -> Rows:
+    halves = [
+        "\n".join(half) for lines in regulations(data) for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :])
+    ]
+    lists = analysed(halves)
+    with concepts_of(halves) as concepts:
+        ours = [[hit.docnum for hit in concepts.more_like(number, 3)] for number in range(len(halves))]
+    tf_idf, lsa = (
+        TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(lists).toarray(),
+        lsa_vectors(lists)(lists),
+    )
+    peers = [
+        (9 * np.eye(len(halves)) - vectors @ vectors.T).argsort(axis=1)[:, :3].tolist() for vectors in (tf_idf, lsa)
+    ]
+    misses = [sum(number ^ 1 not in found for number, found in enumerate(firsts)) for firsts in (ours, *peers)]
+    most = [Counter(chain.from_iterable(firsts)).most_common(1)[0][1] for firsts in (ours, *peers)]
+    for label, (own, by_tf_idf, by_lsa) in {"miss their other half": misses, "list the most listed one": most}.items():
+        yield [f"Of {len(halves):,} halves, those that {label}", str(own), f"TF-IDF {by_tf_idf}, LSA {by_lsa}"]
+
+
+def vectors_by(model: ConceptModel) -> Callable[[Terms], np.ndarray]:
+    return lambda lists: np.array(list(map(model.vector, lists)))
 
 
 def our_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
-    model = ConceptModel.fit(documents, dimensions=DIMENSIONS)
-    return lambda lists: np.array(list(map(model.vector, lists)))
+    return vectors_by(ConceptModel.bundled(documents))
+
+
+def bundled_vectors(_documents: Terms) -> Callable[[Terms], np.ndarray]:
+    return vectors_by(ConceptModel.bundled())
+
+
+def lsa_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
+    return vectors_by(ConceptModel.fit(documents, dimensions=DIMENSIONS))
 
 
 def gensim_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
@@ -111,24 +182,41 @@ def synonyms(data: Path) -> Rows:
             for number in deleted[noun]:
                 changed[number] = changed[number].replace(noun, " ")
         documents = analysed(changed)
-        for fit in (our_vectors, gensim_vectors, sklearn_vectors):
+        for fit in (our_vectors, bundled_vectors, lsa_vectors, gensim_vectors, sklearn_vectors):
             vectors_of = fit(documents)
             cosines = vectors_of([[noun] for noun in deleted]) @ vectors_of(documents).T
             for (noun, wanted), row in zip(deleted.items(), cosines, strict=True):
                 top = [number for number in (-row).argsort().tolist() if noun not in changed[number]][:20]
                 recalls[fit].append(len(wanted.intersection(top)) / len(wanted))
-    ours, gensim, sklearn = map(fmean, recalls.values())
-    yield ["Synonym recall", f"{ours:.3f}", f"gensim {gensim:.3f}, scikit-learn {sklearn:.3f}"]
+    ours, *others = map(fmean, recalls.values())
+    pairs = zip(["bundled alone", "LSA alone", "gensim", "scikit-learn"], others, strict=True)
+    yield ["Synonym recall", f"{ours:.3f}", ", ".join(f"{name} {recall:.3f}" for name, recall in pairs)]
+
+
+def ndcg_row(
+    data: Path, label: str, model_for: Callable[[list[str]], ConceptModel], *, noisy: bool = False
+) -> list[str]:
+    figures = []
+    for name in SETS:
+        dataset = read_dataset(data / "retrieval" / name).sampled(MOST_QUERIES)
+        dataset = dataset.with_noisy_spacing() if noisy else dataset
+        model = model_for([document.whole_text for document in dataset.documents])
+        figures.append(evaluate(korean_engine(body_field(concepts=model)), dataset).means.ndcg)
+    return [f"nDCG@10, {label}", f"{fmean(figures):.4f}", " ".join(f"{figure:.4f}" for figure in figures)]
 
 
 def ranking(data: Path) -> Rows:
-    for name in SETS:
-        dataset = read_dataset(data / "retrieval" / name).sampled(MOST_QUERIES)
-        model = ConceptModel.fit(document.whole_text for document in dataset.documents)
-        on, off = (
-            evaluate(korean_engine(body_field(concepts=concepts)), dataset).means.ndcg for concepts in (model, None)
-        )
-        yield [f"nDCG@10, {name}", f"{on:.4f}", f"without concepts {off:.4f}"]
+    yield ndcg_row(data, "`--concepts`", ConceptModel.bundled)
+    yield ndcg_row(data, "`--concepts`, noisy", ConceptModel.bundled, noisy=True)
+    yield ndcg_row(data, "bundled alone", lambda _: ConceptModel.bundled())
+    yield ndcg_row(data, "LSA alone", ConceptModel.fit)
+
+
+def encoder(data: Path) -> Rows:
+    from sentence_transformers import SentenceTransformer
+
+    model = ConceptModel.from_encoder(SentenceTransformer(ENCODER).encode)
+    yield ndcg_row(data, ENCODER, lambda _: model)
 
 
 def peak_of_fitting(corpus: list[str]) -> float:
@@ -142,11 +230,11 @@ def speed(data: Path) -> Rows:
         corpus = paragraphs(data, PARAGRAPHS)
         peak = pool.submit(peak_of_fitting, corpus).result()
     documents = analysed(corpus)
-    fits = {"ours": lambda: our_vectors(documents), "gensim": lambda: gensim_vectors(documents)}
+    fits = {"ours": lambda: lsa_vectors(documents), "gensim": lambda: gensim_vectors(documents)}
     ours, gensim = median_seconds(fits, passes=3).values()
     yield [f"Fitting {PARAGRAPHS:,} paragraphs' terms, s", f"{ours:.1f} ({gensim / ours:.1f}x)", f"gensim {gensim:.1f}"]
     yield ["Peak memory of fitting their text, MB", f"{peak:.0f}", ""]
-    yield from query_speed(data, corpus, ConceptModel.fit(documents))
+    yield from query_speed(data, corpus, ConceptModel.bundled(documents))
 
 
 def query_speed(data: Path, corpus: list[str], model: ConceptModel) -> Rows:
@@ -156,26 +244,30 @@ def query_speed(data: Path, corpus: list[str], model: ConceptModel) -> Rows:
     keywords = [" ".join(chance.sample(own, chance.randint(1, 3))) for own in lists]
     documents = [Document(str(number), "", text) for number, text in enumerate(corpus)]
 
-    def ask(searcher, queries: list[str], group: type) -> None:
+    def ask(searcher, queries: list[str], group: type, relates: bool) -> None:
         parser = KoreanParser(BODY, searcher.schema, group=group)
         for text in queries:
             results = searcher.search(parser.parse(text))
-            if searcher is near and results.scored_length() < 10:
+            if relates and searcher is near and results.scored_length() < 10:
                 Concepts(searcher, BODY).related(text)
 
     with (
         searcher_over(documents, body_field(concepts=model)) as near,
         searcher_over(documents, body_field()) as plain,
     ):
-        for label, queries, group in [("Questions", questions, OrGroup), ("Keywords", keywords, AndGroup)]:
-            rivals = {searcher: lambda s=searcher, q=queries, g=group: ask(s, q, g) for searcher in (near, plain)}
-            on, off = (1000 * seconds / len(queries) for seconds in median_seconds(rivals, passes=1).values())
+        for label, *task in [
+            ("Questions", questions, OrGroup, False),
+            ("Keywords", keywords, AndGroup, False),
+            ("Keywords, with related documents under 10 hits", keywords, AndGroup, True),
+        ]:
+            rivals = {searcher: partial(ask, searcher, *task) for searcher in (near, plain)}
+            on, off = (1000 * seconds / len(task[0]) for seconds in median_seconds(rivals, passes=3).values())
             yield [f"{label}, ms", f"{on:.1f} ({on / off:.1f}x the time)", f"without concepts {off:.1f}"]
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {part.__name__: part for part in (senses, synonyms, ranking, speed)}
-    rows = (row for name in sys.argv[2:] or parts for row in parts[name](Path(sys.argv[1])))
+    parts = {part.__name__: part for part in (senses, splits, synonyms, similar, ranking, speed, encoder)}
+    rows = (row for name in sys.argv[2:] or list(parts)[:-1] for row in parts[name](Path(sys.argv[1])))
     print_table(["", "whoosh-ko", "Beside"], rows)
