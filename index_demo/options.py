@@ -64,9 +64,9 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _as_place(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
-    """A path is made absolute. Other text is some names in a hit's folder."""
-    is_path = name and (Path(name).is_absolute() or name.startswith(".") or Path(name).is_file())
-    return str(Path(name).resolve()) if name and is_path else name
+    """The index knows a path without its links."""
+    is_linked = name and Path(name).exists() and Path(name).resolve() != Path(name).absolute()
+    return str(Path(name).resolve()) if name and is_linked else name
 
 
 def narrowing_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -140,6 +140,14 @@ def test_exclusions_add_up_for_each_source_and_can_be_cancelled(run, drive):
     assert len(names(run, "출장")) == 5
 
 
+def test_a_pattern_also_excludes_a_source_of_its_own(run, drive):
+    write("../비밀.txt", "출장")
+    run("index", "ix", "drive/총무팀", "비밀.txt")
+    result = run("index", "ix", "drive", "비밀.txt", "--exclude", "총무팀", "--exclude", "비밀*")
+    assert result.stderr.count("left out by --exclude") == 2
+    assert sorted(names(run, "출장")) == ["규정10.md", "메모.txt"]
+
+
 @posix_only
 def test_a_link_does_not_bring_back_what_is_excluded(run, drive):
     Path("drive/바로가기.txt").symlink_to(Path("drive/총무팀/규정9.txt").absolute())

@@ -30,6 +30,7 @@ class SourceFiles:
     unreachable: dict[str, str] = field(default_factory=dict)
     broken_links: dict[str, str] = field(default_factory=dict)
     links_left_out: list[str] = field(default_factory=list)  # because they lead out of their source
+    excluded_sources: list[str] = field(default_factory=list)
     mount_points: set[str] = field(default_factory=set)
 
 
@@ -61,6 +62,9 @@ class FileFinder:
             raise InputError(f"{source}: no such file or folder")
         root = real_path(source)
         options = self._roots.get(root, ReadOptions())
+        if self._is_excluded_source(root, is_folder=source.is_dir()):
+            self.found.excluded_sources.append(root)
+            return
         if not source.is_dir():
             if not (format_of(root, options) and source.is_file()):
                 raise unknown_kind(source)
@@ -74,6 +78,18 @@ class FileFinder:
             empty = f"{source}: this folder holds no file to read{hint}"
             raise InputError(self.found.unreachable.get(root, empty))
         self.found.files |= files
+
+    def _is_excluded_source(self, root: str, *, is_folder: bool) -> bool:
+        """By a source around it or, for a file that the shell has picked, by its own patterns."""
+        patterns = {
+            str(outer): self._roots[str(outer)].exclude for outer in Path(root).parents if str(outer) in self._roots
+        }
+        own = () if is_folder else self._roots.get(root, ReadOptions()).exclude
+        return any(
+            Exclusion(folder, some).covers(root)
+            for folder, some in [*patterns.items(), (str(Path(root).parent), own)]
+            if some
+        )
 
     def _walk(self, root: str, follow_links: bool) -> dict[str, os.stat_result]:
         """Reaches nothing twice. Links wait until the end, so that a file keeps its own name."""

@@ -1,9 +1,11 @@
 """Narrows a search of an index folder by type, folder and date."""
 
 import datetime
+import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from whoosh.query import And, Or, Prefix, Query, Term, TermRange
@@ -14,7 +16,6 @@ from .schema import DATE, FOLDER, PATH, TYPE
 
 Day = datetime.date | str
 _DAY = re.compile(r"(\d{4})(?:[-./년] ?(\d\d?)(?:[-./월] ?(\d\d?))?|(\d\d)(\d\d)?)?[.년월일]?", re.A)
-_ABSOLUTE = re.compile(r"/|[a-z]:/")
 # It sorts after every time of a day.
 _AFTER_ALL = "~"
 
@@ -26,8 +27,8 @@ class NarrowingError(InputError):
 class Narrowing(NamedTuple):
     """What `--type`, `--in`, `--since` and `--until` ask for.
 
-    `types` are extensions, of which a hit has any. `inside` is the absolute path of a folder or a file, or some of the
-    names in a hit's `folder`. A date is a `datetime.date`, or a day, a month or a year as in "2026-03-05", "2026-03"
+    `types` are extensions, of which a hit has any. `inside` is some of the names in a hit's `folder`, or else the path
+    of a folder or a file. A date is a `datetime.date`, or a day, a month or a year as in "2026-03-05", "2026-03"
     and "2026". Both ends are included.
     """
 
@@ -43,16 +44,23 @@ def narrowing_query(narrowing: Narrowing, folders: Collection[str]) -> Query | N
     written = [narrowing.types] if isinstance(narrowing.types, str) else narrowing.types
     if types := [name.strip(" *.").lower() for some in written for name in some.split(",") if name.strip()]:
         parts.append(Or([Term(TYPE, name) for name in types]))
-    if inside := comparable(narrowing.inside or "").rstrip("/"):
-        is_path = _ABSOLUTE.match(inside)
-        paths = [Term(PATH, inside), Prefix(PATH, f"{inside}/")]
-        parts.append(Or(paths if is_path else [Term(FOLDER, folder) for folder in _named(inside, folders)]))
+    if narrowing.inside:
+        parts.append(_inside(narrowing.inside, folders))
     if narrowing.since or narrowing.until:
         since, until = (_as_written(day) if day else "" for day in (narrowing.since, narrowing.until))
         if since > until + _AFTER_ALL:
             raise NarrowingError(f"no date lies from {since} to {until}")
         parts.append(TermRange(DATE, since or "0", until + _AFTER_ALL))
     return And(parts) if parts else None
+
+
+def _inside(written: str, folders: Collection[str]) -> Query:
+    """What names no folder of the index is a path."""
+    names = comparable(written).rstrip("/")
+    if not Path(written).is_absolute() and (named := _named(names, folders)):
+        return Or([Term(FOLDER, folder) for folder in named])
+    path = comparable(os.path.abspath(written)).rstrip("/")  # noqa: PTH100 - `resolve` would look at the disk.
+    return Or([Term(PATH, path), Prefix(PATH, f"{path}/")])
 
 
 def _named(names: str, folders: Iterable[str]) -> list[str]:

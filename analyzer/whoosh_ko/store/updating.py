@@ -147,6 +147,7 @@ class _Run:
             duplicates=changes.duplicates,
             left_out=[
                 *changes.left_out,
+                *(f"{root}: this source is left out by --exclude" for root in survey.found.excluded_sources),
                 *map(link_message, survey.found.links_left_out),
                 *(f"{name}: this source has vanished; its documents stay until --prune" for name in vanished),
             ],
