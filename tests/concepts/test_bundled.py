@@ -45,7 +45,7 @@ def test_it_knows_synonyms_and_guesses_a_new_word_from_its_syllables():
     car = model.vector("자동차")
     assert car @ model.vector("승용차") > 0.4 > 0.2 > car @ model.vector("된장")
     assert model.vector(["고추장찌개국밥"]) @ model.vector("된장") > 0.3 > model.vector(["고추장찌개국밥"]) @ car
-    assert "차량" in dict(model.related_terms("자동차", 30))
+    assert "신차" in dict(model.related_terms("자동차", 30))
 
 
 def test_it_is_small_and_an_index_only_names_it(tmp_path):

@@ -41,5 +41,5 @@ def test_only_the_internals_reach_into_other_objects():
     ours = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
     ours |= {node.name for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
     private = {node.attr for node in attributes if node.attr.startswith("_") and not node.attr.endswith("__")}
-    # The last is a method of Haystack's backend, which ours extends.
-    assert private - ours <= {"_asdict", "_replace", "_fields", "_exit", "_from_python"}
+    # The last two are methods of Haystack's backend, which ours extends, and of openpyxl's sheet.
+    assert private - ours <= {"_asdict", "_replace", "_fields", "_exit", "_from_python", "_get_source"}

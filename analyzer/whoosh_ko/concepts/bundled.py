@@ -16,6 +16,7 @@ from .space import ConceptSpace, unit
 from .word_pieces import pieces_of
 
 SPACE_FILE, HOMOGRAPHS_FILE = "space.npz", "homographs.npz"
+_SAY_OF_A_HOMOGRAPH = 0.3
 SPACE_KIND, HOMOGRAPHS_KIND, FORMAT = "bundled concept space", "list of homographs", 1
 
 
@@ -37,7 +38,9 @@ class BundledSpace(ConceptSpace):
         return super().total(terms) + (np.array(amounts, np.float32) * self.piece_steps[rows]) @ self.piece_codes[rows]
 
     def gist(self, text: str, terms: Sequence[str]) -> np.ndarray:
-        return unit(self.total(terms))
+        """A homograph's vector leans to one sense, so the other words must have more say."""
+        doubtful = self.total(term for term in terms if term in homographs().origins)
+        return unit(self.total(terms) - (1 - _SAY_OF_A_HOMOGRAPH) * doubtful)
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         vectors = super().word_vectors(words)

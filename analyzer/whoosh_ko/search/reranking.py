@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from ..analysis.concept_model import ConceptModel
+from ..concepts.bundled import homographs
 from ..indexing.concept_column import DocumentVectors
 from ..korean.grams import gram_range
 from ..korean.text.hangul import is_syllable
@@ -129,9 +130,15 @@ def _closeness(
         gist = space.gist(hints.text, hints.words)
         return best_score * (_ENCODER_WEIGHT * (vectors @ gist) - _CROWDING_WEIGHT * gist.any() * crowding(vectors))
     found = -(_CROWDING_WEIGHT * best_score * words.any()) * crowding(vectors)
-    for place, cosines in enumerate(words @ vectors.T):
+    all_cosines = words @ vectors.T
+    for place, cosines in enumerate(all_cosines):
         holders = executor.term(name, hints.words[place]).documents
-        weights = np.where(are_in(documents, holders, postings.size), 0, _STAND_IN_WEIGHT * (cosines > 0))
+        is_held = are_in(documents, holders, postings.size)
+        # A homograph's vector leans to one sense, so the query's other words say which one is meant.
+        if hints.words[place] in homographs().origins and is_held.any():
+            others = (all_cosines.sum(axis=0) - cosines) / max(len(words) - 1, 1)
+            cosines = np.where(is_held, others + (cosines - others)[is_held].mean(), cosines)
+        weights = np.where(is_held, 0, _STAND_IN_WEIGHT * (cosines > 0))
         found += postings.idf(len(holders)) * (_MEANING_WEIGHT + weights) * cosines
     return found
 

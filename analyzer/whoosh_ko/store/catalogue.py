@@ -96,7 +96,7 @@ def _entry_to_row(entry: FileRecord) -> tuple[Any, ...]:
 
 
 def _entry_of_row(row: list[Any]) -> FileRecord:
-    row[0], row[1] = row[0] and Stamp._make(row[0]), None if row[1] is None else _options(row[1])
+    row[0], row[1] = row[0] and Stamp(*row[0]), None if row[1] is None else _options(row[1])
     return FileRecord(*row)
 
 
