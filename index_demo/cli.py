@@ -70,7 +70,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="whoosh-ko", message=f"%(prog)s, version %(version)s ({_BUILD})")
 def main() -> None:
     """Korean search for Whoosh. Start with `whoosh-ko demo`."""
-    # Looking for cycles as often as Python does takes a quarter of a night's run over 100,000 files.
+    # A run keeps several objects for each file, and looking for cycles would only walk them again and again.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

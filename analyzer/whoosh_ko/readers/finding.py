@@ -166,7 +166,7 @@ class FileFinder:
         self._waiting.extendleft(reversed(others))
 
     def _take_plain_file(self, path: str) -> bool:
-        """Nearly every entry is one, and need not wait its turn. That saves a third of the walk's time."""
+        """Nearly every entry is one, and need not wait its turn. That saves a sixth of the walk's time."""
         try:
             status = os.stat(path)  # noqa: PTH116 - as above
         except OSError:

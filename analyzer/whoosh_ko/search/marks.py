@@ -52,7 +52,7 @@ class Marker:
         self._known: dict[str, list[Mark]] = {}
 
     def prepare(self, texts: Iterable[str]) -> None:
-        """Says that these will be asked for. Short texts are analysed twice as fast together."""
+        """Says that these will be asked for. Short texts are analysed together, in one call."""
         new = [text for text in dict.fromkeys(texts) if text not in self._known]
         self._known |= zip(new, self.marks_of_each(new), strict=True)
 
