@@ -45,19 +45,19 @@ def test_a_file_is_found_by_its_folders(run, drive):
 
 
 def test_unread_files_are_found_by_name_and_listed_with_their_causes(run, drive):
-    for name in ("청사 도면.dwg", "청사 사진.JPG", "청사 계약서.pdf", "청사 목록.csv"):
+    for name in ("청사 도면.dwg", "청사 사진.JPG", "청사 계약서.zip", "청사 목록.csv"):
         write(name, "" if name.endswith("csv") else "깨짐")
     result = run("index", "ix")
     assert "now holds 4" in result.stdout and "Only the names of 2 files" in result.stdout
     assert len(names(run, "청사")) == 4 and hits(run, "도면")[0]["is_unread"]
     status = run("status", "ix", "--check").stdout
-    for cause in ("도면.dwg: no reader takes .dwg", "사진.JPG: an image needs --ocr", "계약서.pdf: damaged"):
+    for cause in ("도면.dwg: no reader takes .dwg", "사진.JPG: an image needs --ocr", "계약서.zip: damaged"):
         assert cause in status
     Path("drive/청사 도면.dwg").unlink()
     write("청사 목록.csv", "우산")
     for options in ([], ["--rebuild"]):
         assert "Repaired" not in run("index", "ix", *options).stdout
-        assert sorted(names(run, "청사")) == ["청사 계약서.pdf", "청사 목록.csv", "청사 사진.JPG"]
+        assert sorted(names(run, "청사")) == ["청사 계약서.zip", "청사 목록.csv", "청사 사진.JPG"]
 
 
 def test_a_matching_name_ranks_first_and_is_marked(run, drive):
@@ -155,7 +155,14 @@ def test_a_link_does_not_bring_back_what_is_excluded(run, drive):
     assert not hits(run, "숙박")
 
 
-def test_a_stray_file_in_an_unmounted_folder_does_not_empty_the_index(run, drive):
+@pytest.mark.parametrize("stray", ["not-mounted", "메모.bak", "임시/메모.txt"])
+def test_a_stray_file_in_an_unmounted_folder_does_not_empty_the_index(run, drive, stray):
+    run("index", "ix", "--exclude", "*.bak", "--exclude", "임시")
     Path("drive").rename("away")
-    write("not-mounted")
+    write(stray, "메모")
     assert run("index", "ix").exit_code == 3 and len(names(run, "출장")) == 4
+
+
+def test_excluding_all_of_a_source_empties_it_without_a_complaint(run, drive):
+    assert "4 removed" in run("index", "ix", "--exclude", "*팀").stdout
+    assert run("index", "ix").exit_code == 0 and not hits(run, "출장")

@@ -49,15 +49,12 @@ class FileFinder:
         self._roots = roots
         self._left_out = {identity_of(without.stat())} if without and without.exists() else set()
         self._listed_mounts = _listed_mounts()
-        # These are for the source that is being walked.
-        self._exclusions: list[Exclusion] = []
-        self._seen: set[Identity] = set()
-        self._waiting: deque[_Waiting] = deque()
-        self._files: dict[str, os.stat_result] = {}
-        self._has_excluded = self._has_seen_files = False
 
-    def add(self, source: Path, *, follow_links: bool, needs_text: bool) -> None:
-        """Raises `InputError` if the source is missing or empty or, with `needs_text`, has nothing to read."""
+    def add(self, source: Path, *, follow_links: bool, needs_text: bool, known: Collection[str] = ()) -> None:
+        """Raises `InputError` if the source is missing or empty or, with `needs_text`, has nothing to read.
+
+        `known` are the files that it had before.
+        """
         if not source.exists():
             raise InputError(f"{source}: no such file or folder")
         root = real_path(source)
@@ -70,9 +67,11 @@ class FileFinder:
                 raise unknown_kind(source)
             self.found.files[root] = source.stat()
             return
-        files = self._walk(root, follow_links)
-        # An unmounted disk leaves an empty folder, which must not empty the index.
-        if not any(not needs_text or format_of(path, options) for path in files) and not self._has_excluded:
+        walk = _Walk(root, self._roots, self.found, self._listed_mounts, follow_links=follow_links)
+        files = walk.files(self._left_out)
+        # An unmounted disk leaves an empty folder or stray files, which must not empty the index.
+        is_empty = not any(not needs_text or format_of(path, options) for path in files)
+        if is_empty and not (walk.has_excluded and (not known or any(map(os.path.exists, known)))):
             has_links = any(is_under(path, {root}) for path in self.found.links_left_out)
             hint = ", apart from links that lead out of it; see --follow-links" if has_links else ""
             empty = f"{source}: this folder holds no file to read{hint}"
@@ -91,29 +90,41 @@ class FileFinder:
             if some
         )
 
-    def _walk(self, root: str, follow_links: bool) -> dict[str, os.stat_result]:
-        """Reaches nothing twice. Links wait until the end, so that a file keeps its own name."""
+
+class _Walk:
+    """One pass through the folder `root`. What it meets besides files goes into `found`."""
+
+    def __init__(
+        self, root: str, roots: Mapping[str, ReadOptions], found: SourceFiles, mounts: set[str], *, follow_links: bool
+    ) -> None:
+        self._root, self._roots, self._found, self._mounts = root, roots, found, mounts
+        self._follows_links = follow_links
         # The patterns of a source inside this one hold too.
         self._exclusions = [
             Exclusion(other, options.exclude)
-            for other, options in self._roots.items()
+            for other, options in roots.items()
             if options.exclude and is_under(other, {root})
         ]
-        self._seen = self._left_out | {identity_of(parent.stat()) for parent in Path(root).parents}
-        self._waiting, self._files = deque([_Waiting(root)]), {}
-        self._has_excluded = self._has_seen_files = False
+        self._seen = {identity_of(parent.stat()) for parent in Path(root).parents}
+        self._waiting = deque([_Waiting(root)])
+        self._files: dict[str, os.stat_result] = {}
+        self.has_excluded = self._has_seen_files = False
+
+    def files(self, left_out: set[Identity]) -> dict[str, os.stat_result]:
+        """Reaches nothing twice. Links wait until the end, so that a file keeps its own name."""
+        self._seen |= left_out
         while self._waiting:
             place = self._waiting.popleft()
             try:
-                self._visit(place, root, follow_links)
+                self._visit(place)
             except OSError as error:
                 is_broken_link = place.is_link and error.errno == errno.ENOENT
                 if error.errno != errno.ELOOP:
-                    problems = self.found.broken_links if is_broken_link else self.found.unreachable
+                    problems = self._found.broken_links if is_broken_link else self._found.unreachable
                     problems[place.path] = f"{place.path}: {error.strerror}"
         return self._files
 
-    def _visit(self, place: _Waiting, root: str, follow_links: bool) -> None:
+    def _visit(self, place: _Waiting) -> None:
         status = os.stat(place.path)  # noqa: PTH116 - pathlib would triple the time of an unchanged run.
         is_folder, identity = stat.S_ISDIR(status.st_mode), identity_of(status)
         if place.is_link and not self._has_seen_files:
@@ -126,7 +137,7 @@ class FileFinder:
             return
         if place.is_behind_link and self._is_excluded(os.path.realpath(place.path)):
             return
-        if place.is_link and not self._may_follow(place.path, root, follow_links):
+        if place.is_link and not self._may_follow(place.path):
             return
         self._seen.add(identity)
         if is_folder:
@@ -136,25 +147,25 @@ class FileFinder:
 
     def _is_excluded(self, path: str) -> bool:
         is_excluded = any(exclusion.covers(path) for exclusion in self._exclusions)
-        self._has_excluded |= is_excluded
+        self.has_excluded |= is_excluded
         return is_excluded
 
-    def _may_follow(self, link: str, root: str, follow_links: bool) -> bool:
+    def _may_follow(self, link: str) -> bool:
         target = real_path(link)
-        if follow_links or is_under(target, {root}):
+        if self._follows_links or is_under(target, {self._root}):
             return True
         # Another source's files are indexed under their own names.
         if not is_under(target, self._roots):
-            self.found.links_left_out.append(link)
+            self._found.links_left_out.append(link)
         return False
 
     def _enter(self, folder: _Waiting) -> None:
         if folder.depth > DEEPEST_FOLDER:
-            self.found.unreachable[folder.path] = f"{folder.path}: nested more than {DEEPEST_FOLDER} folders deep"
+            self._found.unreachable[folder.path] = f"{folder.path}: nested more than {DEEPEST_FOLDER} folders deep"
             return
         target = os.path.realpath(folder.path) if folder.is_behind_link else folder.path
-        if target in self._listed_mounts or os.path.ismount(target):
-            self.found.mount_points.add(folder.path)
+        if target in self._mounts or os.path.ismount(target):
+            self._found.mount_points.add(folder.path)
         others = []
         for entry in sorted(os.scandir(folder.path), key=attrgetter("name")):
             if has_hidden_name(entry.name) or (self._exclusions and self._is_excluded(entry.path)):

@@ -59,10 +59,12 @@ class Survey:
         sources, record = self.sources, self.sources.records[name]
         # A stray file of another kind does not show that the disk is there.
         inside = sources.former_roots.get(name, record.root) + os.sep
-        texts = (path for path, entry in self._old.files.items() if entry.documents and suffix_of(path) not in IMAGES)
-        had_text = not self.prunes and Path(name).is_dir() and any(path.startswith(inside) for path in texts)
+        is_guarded = not self.prunes and Path(name).is_dir()
+        known = [path for path in self._old.files if path.startswith(inside)] if is_guarded else []
+        had_text = any(self._old.files[path].documents and suffix_of(path) not in IMAGES for path in known)
+        source = sources.named.get(name, Path(name))
         try:
-            self._finder.add(sources.named.get(name, Path(name)), follow_links=record.follow_links, needs_text=had_text)
+            self._finder.add(source, follow_links=record.follow_links, needs_text=had_text, known=known)
         except InputError as error:
             if name in sources.named:
                 raise
