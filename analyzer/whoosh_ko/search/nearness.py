@@ -14,7 +14,7 @@ from .document_sets import common, first_in_order, union, without
 from .executor import Executor
 from .queries import ArrayQuery
 from .reranking import crowding
-from .term_scores import NOTHING, IndexField, IndexPostings, Scored
+from .term_scores import NOTHING, IndexPostings, Scored
 
 # The least cosine of a related document.
 LEAST_CLOSENESS = 0.3
@@ -65,7 +65,7 @@ class Similar(Near):
     def __init__(
         self, fieldname: str, space: Space, vector: np.ndarray, document: int, worths: dict[str, float]
     ) -> None:
-        """`worths` has the document's terms, the most telling first."""
+        """`worths` has the document's key terms."""
         super().__init__(fieldname, space, vector)
         self._document, self._worths = document, worths
         self._found = NOTHING
@@ -97,10 +97,9 @@ class Similar(Near):
     def _shares_of_key_terms(self, postings: IndexPostings) -> np.ndarray:
         """For every document, as a share of what this one has. It is TF-IDF, with the root of a length for its norm."""
         field, totals = postings.field(self.fieldname), np.zeros(postings.size)
-        keys = list(islice((term for term in self._worths if _holder_count(field, term) > 1), _KEY_TERMS))
-        weights = np.array([self._worths[term] for term in keys])
+        weights = np.array(list(self._worths.values()))
         for part, offset in field.parts:
-            counts, documents, uses = part.postings([field.term(term) for term in keys])
+            counts, documents, uses = part.postings([field.term(term) for term in self._worths])
             np.add.at(totals, documents + offset, weights.repeat(counts) * (1 + np.log(uses.clip(1))))
         totals /= np.sqrt(field.lengths())
         return totals / max(totals[self._document], 1e-9)
@@ -109,7 +108,8 @@ class Similar(Near):
 def similar_to(postings: IndexPostings, fieldname: str, space: Space, document: int, terms: Iterable[str]) -> Similar:
     """Boilerplate is common, so the document's rarest terms have nearly all the say. It may have no known terms."""
     field, uses = postings.field(fieldname), Counter(terms)
-    rarities = {term: log((postings.size + 1) / max(_holder_count(field, term), 1)) for term in uses}
+    holders = {term: field.holder_count(term) for term in uses}
+    rarities = {term: log((postings.size + 1) / max(holders[term], 1)) for term in uses}
     worths = {term: (1 + log(uses[term])) * rarities[term] ** _RARITY_POWER for term in uses}
     ranked = sorted(worths, key=worths.__getitem__, reverse=True)
     words = space.word_vectors(ranked[:_MEANING_TERMS]) if ranked else None
@@ -117,8 +117,5 @@ def similar_to(postings: IndexPostings, fieldname: str, space: Space, document: 
         [vector] = DocumentVectors.of(postings.searcher, fieldname).vectors(np.array([document]))
     else:
         vector = unit(np.sqrt([worths[term] for term in ranked[:_MEANING_TERMS]], dtype=np.float32) @ words)
-    return Similar(fieldname, space, vector, document, {term: worths[term] for term in ranked})
-
-
-def _holder_count(field: IndexField, term: str) -> int:
-    return sum(part.count(field.term(term)) for part, _ in field.parts)
+    keys = islice((term for term in ranked if holders[term] > 1), _KEY_TERMS)
+    return Similar(fieldname, space, vector, document, {term: worths[term] for term in keys})

@@ -63,6 +63,11 @@ class IndexField:
         except ValueError:
             return _NO_TERM
 
+    def holder_count(self, text: Any) -> int:
+        """Deleted documents count too."""
+        term = self.term(text)
+        return sum([part.count(term) for part, _ in self.parts])
+
     def length_bytes(self) -> np.ndarray:
         if self._length_bytes is None:
             lengths = np.zeros(self.size, np.uint8)

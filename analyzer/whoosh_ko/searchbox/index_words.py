@@ -47,7 +47,7 @@ class IndexWords:
 
     def count(self, word: str) -> int:
         """Of the whole index's documents, deleted ones too."""
-        return sum(part.count(word.encode()) for part, _ in self._parts)
+        return sum(field.holder_count(word) for field in self.fields)
 
     def has(self, word: str) -> bool:
         if self.scope.documents is None and not len(self.scope.postings.deleted()):
