@@ -79,6 +79,12 @@ def test_words_that_stand_close_together_rank_first(group):
     assert found(index_of([apart, close]), "분실 택배", group=group) == [close, apart]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_words_in_the_order_of_the_query_rank_first(order):
+    texts = ["부산에서 서울까지 간다", "서울에서 부산까지 간다"]
+    assert found(index_of(texts[::order]), "서울 부산") == texts[::-1]
+
+
 def test_a_word_that_shares_a_rare_syllable_counts_a_little():
     texts = ["역에서 가까운 식당", "역에서 가까운 숙박", *["비가 온다"] * 20]
     assert found(index_of(texts), "가까운 숙소", group=OrGroup)[0] == texts[1]

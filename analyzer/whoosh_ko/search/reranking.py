@@ -3,6 +3,7 @@
 Every bonus is positive, so the best matches stay ahead of the others.
 """
 
+from itertools import pairwise
 from math import log
 from typing import Final, NamedTuple
 
@@ -21,14 +22,16 @@ from .term_scores import PLACE_BITS, IndexField, IndexPostings, places_among
 _RERANKED: Final = 50
 _WINDOW: Final = 10  # words
 _WINDOW_WEIGHT: Final = 0.6
-_SYLLABLE_WEIGHT: Final = 0.8
+_PAIR_WEIGHT: Final = 0.7
+_SYLLABLE_WEIGHT: Final = 0.75
 # Of the documents. A commoner syllable says little, and takes long to read.
 _COMMONEST_SYLLABLE: Final = 0.15
 # A word adds its idf times its cosine with the document, and more where the document lacks it.
 _MEANING_WEIGHT: Final = 1.5
 _STAND_IN_WEIGHT: Final = 0.75
-# These two are shares of the best score.
-_ENCODER_WEIGHT: Final = 1.0
+# These are shares of the best score. An encoder has no words, so its vector of the whole query has all the say.
+_GIST_WEIGHT: Final = 0.1
+_ENCODER_WEIGHT: Final = 0.4
 _CROWDING_WEIGHT: Final = 0.1
 _FELLOWS: Final = 5
 
@@ -39,6 +42,13 @@ class Field(NamedTuple):
     has_grams: bool
     has_positions: bool
     concepts: ConceptModel | None
+
+
+class _Uses(NamedTuple):
+    """Of one word of the query, in the best matches."""
+
+    places: np.ndarray
+    idf: float
 
 
 class Hints(NamedTuple):
@@ -62,7 +72,7 @@ def reranked(executor: Executor, hints: Hints, matches: np.ndarray, totals: np.n
     for hint in hints.fields:
         field = postings.field(hint.name)
         if field.parts and hint.has_positions and not is_one_word:
-            scores += (hint.boost * _WINDOW_WEIGHT) * _best_windows(executor, hint.name, hints.words, documents)
+            scores += hint.boost * _nearness(executor, hint.name, hints.words, documents)
         if field.parts and hint.has_grams and hints.may_lack_words and not is_one_word:
             scores += (hint.boost * _SYLLABLE_WEIGHT) * _shared_syllables(postings, field, hints.words, documents)
         if field.parts and hint.concepts:
@@ -72,24 +82,39 @@ def reranked(executor: Executor, hints: Hints, matches: np.ndarray, totals: np.n
     return totals
 
 
-def _best_windows(executor: Executor, name: str, words: list[str], documents: np.ndarray) -> np.ndarray:
-    """For each document, the most that the words within one window are worth together."""
+def _nearness(executor: Executor, name: str, words: list[str], documents: np.ndarray) -> np.ndarray:
     postings = executor.postings
-    lists: list[np.ndarray] = []
-    worths: list[float] = []
+    uses: list[_Uses] = []
     for word in words:
-        if count := len(executor.term(name, word).documents):
-            lists.append(places_among(postings.places(name, word), documents))
-            worths.append(postings.idf(count) ** 2 / postings.idf(0))
+        count = len(executor.term(name, word).documents)
+        places = places_among(postings.places(name, word), documents) if count else NO_DOCUMENTS
+        uses.append(_Uses(places, postings.idf(count)))
+    return _WINDOW_WEIGHT / postings.idf(0) * _best_windows(uses, documents) + _PAIR_WEIGHT * _pairs(uses, documents)
+
+
+def _best_windows(uses: list[_Uses], documents: np.ndarray) -> np.ndarray:
+    """For each document, the most that the words within one window are worth together."""
     found = np.zeros(len(documents))
-    starts = np.sort(np.concatenate([NO_DOCUMENTS, *lists]))
+    starts = np.sort(np.concatenate([own.places for own in uses]))
     if len(starts):
         sums, ends = np.zeros(len(starts)), starts + _WINDOW
-        for place, own in enumerate(lists):
-            sums[own.searchsorted(starts) < own.searchsorted(ends)] += worths[place]
+        for own in uses:
+            if len(own.places):
+                sums[own.places.searchsorted(starts) < own.places.searchsorted(ends)] += own.idf**2
         holders = starts >> PLACE_BITS
         firsts = run_starts(holders)
         found[documents.searchsorted(holders.take(firsts))] = np.maximum.reduceat(sums, firsts)
+    return found
+
+
+def _pairs(uses: list[_Uses], documents: np.ndarray) -> np.ndarray:
+    """For each document, the worth of the query's neighbouring words that follow each other there too."""
+    found = np.zeros(len(documents))
+    for first, second in pairwise(uses):
+        if len(first.places) and len(second.places):
+            wanted = first.places + 1
+            met = wanted[second.places.take(second.places.searchsorted(wanted), mode="clip") == wanted]
+            found[documents.searchsorted(met >> PLACE_BITS)] += (first.idf + second.idf) / 2
     return found
 
 
@@ -123,19 +148,25 @@ def _closeness(
     executor: Executor, name: str, concepts: ConceptModel, hints: Hints, documents: np.ndarray, best_score: float
 ) -> np.ndarray:
     """A document that is close to its fellow matches is close to any such query, so that counts against it."""
-    postings, space = executor.postings, concepts.space
-    vectors = DocumentVectors.of(postings.searcher, name).vectors(documents)
-    words = space.word_vectors(hints.words)
+    space = concepts.space
+    vectors = DocumentVectors.of(executor.postings.searcher, name).vectors(documents)
+    gist, words = space.gist(hints.text, hints.words), space.word_vectors(hints.words)
+    weight = _ENCODER_WEIGHT if words is None else _GIST_WEIGHT
+    whole = best_score * (weight * (vectors @ gist) - _CROWDING_WEIGHT * gist.any() * crowding(vectors))
     if words is None:
-        gist = space.gist(hints.text, hints.words)
-        return best_score * (_ENCODER_WEIGHT * (vectors @ gist) - _CROWDING_WEIGHT * gist.any() * crowding(vectors))
-    found = -(_CROWDING_WEIGHT * best_score * words.any()) * crowding(vectors)
-    all_cosines = words @ vectors.T
+        return whole
+    return whole + _closeness_of_words(executor, name, hints.words, words @ vectors.T, documents)
+
+
+def _closeness_of_words(
+    executor: Executor, name: str, words: list[str], all_cosines: np.ndarray, documents: np.ndarray
+) -> np.ndarray:
+    postings, found = executor.postings, np.zeros(len(documents))
     for place, cosines in enumerate(all_cosines):
-        holders = executor.term(name, hints.words[place]).documents
+        holders = executor.term(name, words[place]).documents
         is_held = are_in(documents, holders, postings.size)
         # A homograph's vector leans to one sense, so the query's other words say which one is meant.
-        if hints.words[place] in homographs().origins and is_held.any():
+        if words[place] in homographs().origins and is_held.any():
             others = (all_cosines.sum(axis=0) - cosines) / max(len(words) - 1, 1)
             cosines = np.where(is_held, others + (cosines - others)[is_held].mean(), cosines)
         weights = np.where(is_held, 0, _STAND_IN_WEIGHT * (cosines > 0))
