@@ -84,7 +84,7 @@ def reanalysed(
         new = new._replace(concepts=concepts)
         own = concepts.content.fitted.space
         spaces = ["the bundled space"] * (method == "bundled") + ([f"{len(own.terms):,} words"] if own else [])
-        notes.append(f"Fitted {len(concepts.topics)} concepts on {' and '.join(spaces)}.")
+        notes.append(f"Fitted concepts on {' and '.join(spaces)}. Topics: {len(concepts.topics)}.")
     return new, notes
 
 
