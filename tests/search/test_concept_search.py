@@ -148,3 +148,12 @@ def test_a_lone_word_is_shown_by_sense(run):
 def test_too_little_text_changes_nothing(run, tmp_path):
     assert_fails(run("index", "ix", write_records([{"text": "학교"}]), "--concept-method", "lsa"), "too little text")
     assert not (tmp_path / "ix").exists()
+
+
+def test_a_small_index_offers_no_unrelated_neighbours():
+    field = KoreanText(KoreanAnalyzer() | ConceptFilter(ConceptModel.bundled()))
+    ix = RamStorage().create_index(Schema(body=field))
+    with ix.writer() as writer:
+        writer.add_document(body="비밀번호를 바꾸려면 설정 화면을 연다")
+    words = [word for word, _ in Concepts(ix.searcher(), "body").related_terms("암호")]
+    assert "비밀번호" in words and not {"열다", "바꾸다"} & set(words)

@@ -22,6 +22,8 @@ from .term_scores import postings_of
 
 # A long document's subject is taken from this much of it.
 _LONGEST_COMPARED = 50_000
+# A small index has few terms, and below this cosine they are unrelated.
+_LEAST_RELATED = 0.2
 
 
 class Concepts:
@@ -77,10 +79,11 @@ class Concepts:
         return [sense._replace(members=[docnums[place] for place in sense.members]) for sense in senses]
 
     def related_terms(self, text: str, limit: int = 10) -> list[tuple[str, float]]:
-        """`ConceptModel.related_terms`, among the terms that the index's documents have."""
+        """`ConceptModel.related_terms`, among the terms that the index's documents have, and only close ones."""
         terms, own = self._chain.query_terms(text), self.model.own_terms
         neighbours = self.model.neighbours([term for term in terms if term not in own or self._is_in_index(term)])
-        return list(islice((pair for pair in neighbours if self._is_in_index(pair[0])), limit))
+        held = (pair for pair in neighbours if pair[1] >= _LEAST_RELATED and self._is_in_index(pair[0]))
+        return list(islice(held, limit))
 
     def topics(self) -> list[Topic]:
         """The model's topics, with only the words that the index's documents have."""
