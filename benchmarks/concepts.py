@@ -246,10 +246,11 @@ def query_speed(data: Path, corpus: list[str], model: ConceptModel) -> Rows:
 
     def ask(searcher, queries: list[str], group: type, relates: bool) -> None:
         parser = KoreanParser(BODY, searcher.schema, group=group)
+        concepts = Concepts(searcher, BODY) if relates and searcher is near else None
         for text in queries:
             results = searcher.search(parser.parse(text))
-            if relates and searcher is near and results.scored_length() < 10:
-                Concepts(searcher, BODY).related(text)
+            if concepts and results.scored_length() < 10:
+                concepts.related(text)
 
     with (
         searcher_over(documents, body_field(concepts=model)) as near,

@@ -1,6 +1,7 @@
 """Searches an index by meaning."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -42,12 +43,10 @@ class Concepts:
 
     def related(self, text: str, limit: int | None = 10, **options: object) -> Results:
         """The nearest documents that share no word with the text. `options` are those of `Searcher.search`."""
-        schema = self.searcher.schema
-        loosened = Restrictions([self.fieldname], schema).loosened(text.replace('"', " "))
+        loosened = self._restrictions.loosened(text.replace('"', " "))
         near = loosened.restricted(self.near_query(loosened.any_word))
         words = " ".join(run.source.text for run in positive_words(loosened.any_word))
-        any_term = KoreanParser(self.fieldname, schema, group=OrGroup).parse_text(words)
-        return self.searcher.search(near - any_term, limit=limit, **options)
+        return self.searcher.search(near - self._any_term.parse_text(words), limit=limit, **options)
 
     def near_query(self, query: Query) -> Query:
         """Internal: `near` for the words that a parsed query asks for."""
@@ -91,6 +90,14 @@ class Concepts:
         absent = words - held_terms(self.searcher.reader(), self.fieldname, words)
         topics = (topic.without_words(absent) for topic in self.model.topics)
         return [topic for topic in topics if topic.words]
+
+    @cached_property
+    def _restrictions(self) -> Restrictions:
+        return Restrictions([self.fieldname], self.searcher.schema)
+
+    @cached_property
+    def _any_term(self) -> KoreanParser:
+        return KoreanParser(self.fieldname, self.searcher.schema, group=OrGroup)
 
     def _is_in_index(self, term: str) -> bool:
         """The model also knows the words of documents that have been deleted since it was fitted."""
