@@ -22,15 +22,14 @@ from .term_scores import PLACE_BITS, IndexField, IndexPostings, places_among
 _RERANKED: Final = 50
 _WINDOW: Final = 10  # words
 _WINDOW_WEIGHT: Final = 0.6
-_PAIR_WEIGHT: Final = 0.7
+_PAIR_WEIGHT: Final = 0.6
 _SYLLABLE_WEIGHT: Final = 0.75
 # Of the documents. A commoner syllable says little, and takes long to read.
 _COMMONEST_SYLLABLE: Final = 0.15
 # A word adds its idf times its cosine with the document, and more where the document lacks it.
 _MEANING_WEIGHT: Final = 1.5
 _STAND_IN_WEIGHT: Final = 0.75
-# These are shares of the best score. An encoder has no words, so its vector of the whole query has all the say.
-_GIST_WEIGHT: Final = 0.1
+# These two are shares of the best score.
 _ENCODER_WEIGHT: Final = 0.4
 _CROWDING_WEIGHT: Final = 0.1
 _FELLOWS: Final = 5
@@ -150,12 +149,12 @@ def _closeness(
     """A document that is close to its fellow matches is close to any such query, so that counts against it."""
     space = concepts.space
     vectors = DocumentVectors.of(executor.postings.searcher, name).vectors(documents)
-    gist, words = space.gist(hints.text, hints.words), space.word_vectors(hints.words)
-    weight = _ENCODER_WEIGHT if words is None else _GIST_WEIGHT
-    whole = best_score * (weight * (vectors @ gist) - _CROWDING_WEIGHT * gist.any() * crowding(vectors))
+    words = space.word_vectors(hints.words)
     if words is None:
-        return whole
-    return whole + _closeness_of_words(executor, name, hints.words, words @ vectors.T, documents)
+        found = (_ENCODER_WEIGHT * best_score) * (vectors @ space.gist(hints.text, hints.words))
+    else:
+        found = _closeness_of_words(executor, name, hints.words, words @ vectors.T, documents)
+    return found - (_CROWDING_WEIGHT * best_score) * crowding(vectors) if found.any() else found
 
 
 def _closeness_of_words(
