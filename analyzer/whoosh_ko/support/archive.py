@@ -10,10 +10,13 @@ import numpy as np
 from .errors import InputError
 
 
-def write_archive(kind: str, version: int, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> bytes:
+def write_archive(
+    kind: str, version: int, facts: Mapping[str, Any], arrays: Mapping[str, Any], *, is_compressed: bool = False
+) -> bytes:
     header = json.dumps({"kind": kind, "format": version, **facts}, ensure_ascii=False)
     file = io.BytesIO()
-    np.savez(file, header=np.frombuffer(header.encode(errors="surrogatepass"), np.uint8), **arrays)
+    save = np.savez_compressed if is_compressed else np.savez
+    save(file, header=np.frombuffer(header.encode(errors="surrogatepass"), np.uint8), **arrays)
     return file.getvalue()
 
 
