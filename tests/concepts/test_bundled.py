@@ -25,6 +25,7 @@ from whoosh_ko import (
     rebuild,
 )
 from whoosh_ko.concepts import encoders
+from whoosh_ko.concepts.bundled import homographs
 from whoosh_ko.dictionaries import BUNDLED_CONCEPTS
 
 FIJI = [SUBJECTS[f"m{number}"] for number in range(1, 9)]
@@ -147,6 +148,41 @@ def test_a_word_with_one_meaning_is_not_split_by_its_subjects():
     model = ConceptModel.bundled()
     assert len(model.senses("피지", FIJI + SEBUM)) == 2
     assert len(model.senses("예산", [text.replace("피지", "예산") for text in FIJI + SEBUM])) == 1
+
+
+def sentences(word, *patterns):
+    return [pattern.format(word) for pattern in patterns]
+
+
+ON_FARMS = (
+    "배추와 양파의 {} 문제로 농가가 걱정한다",
+    "가뭄 뒤에 과일과 채소의 {} 자료를 모았다",
+    "쌀 수확기를 앞두고 농협이 {} 대책을 냈다",
+    "사과 농가와 도매시장에서 {} 조사를 했다",
+)
+ON_HOUSES = (
+    "수도권 아파트의 {} 문제로 세입자가 걱정한다",
+    "재건축 단지와 주택의 {} 자료를 모았다",
+    "전세 계약을 앞두고 부동산 {} 대책을 냈다",
+    "오피스텔 분양 현장에서 {} 조사를 했다",
+)
+
+
+@pytest.mark.parametrize("word", ["가격", "불법", "공원", "지원"])
+def test_a_homograph_in_one_sense_is_not_split_by_its_subjects(word):
+    assert word in homographs()
+    assert len(ConceptModel.bundled().senses(word, sentences(word, *ON_FARMS, *ON_HOUSES))) == 1
+
+
+def test_a_homograph_is_split_along_its_entries():
+    costs = "출장 {}는 예산에서 지급한다", "행사에 든 {}를 영수증으로 정산했다", "여비와 수당 같은 {}를 줄인다"
+    guards = (
+        "경찰이 청사 {}를 강화했다",
+        "야간 {}는 보안 요원이 순찰하며 맡는다",
+        "군인들이 국경 {}를 서며 침입을 막는다",
+    )
+    senses = ConceptModel.bundled().senses("경비", sentences("경비", *costs, *guards))
+    assert [sense.members for sense in senses] == [[0, 1, 2], [3, 4, 5]]
 
 
 @pytest.mark.parametrize("is_stored", [True, False])

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class BundledSpace(ConceptSpace):
 
     def gist(self, text: str, terms: Sequence[str]) -> np.ndarray:
         """A homograph's vector leans to one sense, so the other words must have more say."""
-        doubtful = self.total(term for term in terms if term in homographs().origins)
+        doubtful = self.total(term for term in terms if term in homographs())
         return unit(self.total(terms) - (1 - _SAY_OF_A_HOMOGRAPH) * doubtful)
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
@@ -53,11 +54,6 @@ class BundledSpace(ConceptSpace):
         return np.sqrt(counts)
 
 
-class Homographs(NamedTuple):
-    origins: dict[str, list[str]]  # of each of a word's entries in the dictionary. A native word has an empty one.
-    hanja: dict[str, np.ndarray]  # the mean direction of the words that are written with it
-
-
 @cache
 def space_fingerprint() -> str:
     return folder_fingerprint(BUNDLED_CONCEPTS)
@@ -66,14 +62,21 @@ def space_fingerprint() -> str:
 @cache
 def bundled_space() -> BundledSpace:
     check_fingerprint(BUNDLED_CONCEPTS, [SPACE_FILE, HOMOGRAPHS_FILE])
-    facts, arrays = read_archive((BUNDLED_CONCEPTS / SPACE_FILE).read_bytes(), SPACE_KIND, FORMAT)
+    return read_space(BUNDLED_CONCEPTS)
+
+
+def read_space(folder: Path) -> BundledSpace:
+    facts, arrays = read_archive((folder / SPACE_FILE).read_bytes(), SPACE_KIND, FORMAT)
     piece_rows = {piece: row for row, piece in enumerate(facts["pieces"].split())}
     return BundledSpace(facts["terms"].split("\t"), damps_repeats=True, piece_rows=piece_rows, **arrays)
 
 
 @cache
-def homographs() -> Homographs:
+def homographs() -> dict[str, np.ndarray]:
+    """The nouns with several entries in the dictionary, with a unit vector for each entry."""
     facts, arrays = read_archive((BUNDLED_CONCEPTS / HOMOGRAPHS_FILE).read_bytes(), HOMOGRAPHS_KIND, FORMAT)
-    return Homographs(
-        facts["origins"], dict(zip(facts["hanja"], arrays["codes"] * arrays["steps"][:, None], strict=True))
-    )
+    vectors, counts = arrays["codes"] * arrays["steps"][:, None], facts["entry_counts"]
+    return {
+        word: vectors[first:after]
+        for word, (first, after) in zip(counts, pairwise(accumulate(counts.values(), initial=0)), strict=True)
+    }

@@ -165,7 +165,7 @@ def _closeness_of_words(
         holders = executor.term(name, words[place]).documents
         is_held = are_in(documents, holders, postings.size)
         # A homograph's vector leans to one sense, so the query's other words say which one is meant.
-        if words[place] in homographs().origins and is_held.any():
+        if words[place] in homographs() and is_held.any():
             others = (all_cosines.sum(axis=0) - cosines) / max(len(words) - 1, 1)
             cosines = np.where(is_held, others + (cosines - others)[is_held].mean(), cosines)
         weights = np.where(is_held, 0, _STAND_IN_WEIGHT * (cosines > 0))

@@ -42,9 +42,24 @@ class Inventory(NamedTuple):
     makeup: sparse.csr_array  # how much of each row each term has
 
 
-def read_corpus(paths: list[Path], held_out: Iterable[str]) -> Corpus:
+class HeldOut:
+    """Lines not to learn from, whatever their spaces and signs, also where one is a sentence of a longer line."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._letters = {_SIGNS.sub("", line) for line in lines} - {""}
+
+    def covers(self, line: str) -> bool:
+        return any(_SIGNS.sub("", part) in self._letters for part in [line, *_SENTENCE_ENDS.split(line)])
+
+
+def read_documents(path: Path, held_out: HeldOut) -> list[list[str]]:
+    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as file:
+        return [[line for line in part.splitlines() if not held_out.covers(line)] for part in file.read().split("\n\n")]
+
+
+def read_corpus(paths: list[Path], held_out: HeldOut) -> Corpus:
     with ProcessPoolExecutor() as pool:
-        files = list(pool.map(_analysed, paths, repeat({_SIGNS.sub("", line) for line in held_out} - {""})))
+        files = list(pool.map(_analysed, paths, repeat(held_out)))
     lines = [line.split("\t") for documents in files for document in documents for line in document]
     vocabulary = Vocabulary()
     terms = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(lines)), np.int32)
@@ -55,16 +70,9 @@ def read_corpus(paths: list[Path], held_out: Iterable[str]) -> Corpus:
     return Corpus(list(vocabulary), np.array([line_counts[term] for term in vocabulary]), numbered)
 
 
-def _analysed(path: Path, held_out: set[str]) -> list[list[str]]:
+def _analysed(path: Path, held_out: HeldOut) -> list[list[str]]:
     """Each document's lines, each as its terms with tabs between them."""
-
-    def is_held_out(line: str) -> bool:
-        return any(_SIGNS.sub("", part) in held_out for part in [line, *_SENTENCE_ENDS.split(line)])
-
-    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as file:
-        documents = [
-            [line for line in part.splitlines() if not is_held_out(line)] for part in file.read().split("\n\n")
-        ]
+    documents = read_documents(path, held_out)
     term_lists = KoreanChain(KoreanAnalyzer()).term_lists(chain.from_iterable(documents))
     analysed = ([term for term in terms if not _NUMBER.fullmatch(term)] for terms in term_lists)
     groups = [list(filter(None, islice(analysed, len(document)))) for document in documents]
