@@ -16,6 +16,8 @@ _WIDEST_GAP = 4
 _FRAGMENT_WORTH = 0.5
 _PHRASE_WORTH = 3.0
 _NEIGHBOURS_WORTH = 0.25
+# Each word of a query is counted in at most about this much of a text.
+_SAMPLE_PIECES, _PIECE_LENGTH = 100, 5000
 # No word, compound or phrase reaches across it.
 _BETWEEN_TEXTS = "\n\n\t\n\n"
 
@@ -76,7 +78,8 @@ class Marker:
     def weights(self, marks: Iterable[Mark], text: str) -> dict[Unit, float]:
         """A word tells more the rarer it is, both in the index and in this document's text."""
         units = {unit for mark in marks for unit in mark.units}
-        uses = {unit: min(text.count(term.removesuffix("다") or term) for term in unit.terms) for unit in units}
+        sample = _even_sample(text)
+        uses = {unit: min(sample.count(term.removesuffix("다") or term) for term in unit.terms) for unit in units}
         return {unit: self._rarity(unit) / max(uses[unit], 1) ** 0.5 for unit in units}
 
     def _rarity(self, unit: Unit) -> float:
@@ -110,6 +113,12 @@ def with_stand_ins(marks: list[Mark]) -> list[Mark]:
     """Where a word stands nowhere whole, its fragments are all that shows why the text was found."""
     whole = {unit for mark in marks if mark.is_whole for unit in mark.units}
     return [mark if mark.is_whole or mark.units <= whole else mark._replace(is_whole=True) for mark in marks]
+
+
+def _even_sample(text: str) -> str:
+    """Pieces from all over a long text, and the whole of a short one."""
+    step = max(len(text) // _SAMPLE_PIECES, _PIECE_LENGTH)
+    return "".join(text[start : start + _PIECE_LENGTH] for start in range(0, len(text), step))
 
 
 def _units_of(run: KoreanWords, fieldname: str) -> Iterator[Unit]:
