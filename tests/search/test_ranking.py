@@ -7,6 +7,7 @@ import pytest
 from helpers import SENTENCES, found, index_of
 from whoosh.qparser import AndGroup, OrGroup
 
+from whoosh_ko import KoreanParser
 from whoosh_ko.demo.evaluate.metrics import measure
 
 # Each has a query, and two documents of which the first must rank higher.
@@ -88,3 +89,17 @@ def test_words_in_the_order_of_the_query_rank_first(order):
 def test_a_word_that_shares_a_rare_syllable_counts_a_little():
     texts = ["역에서 가까운 식당", "역에서 가까운 숙박", *["비가 온다"] * 20]
     assert found(index_of(texts), "가까운 숙소", group=OrGroup)[0] == texts[1]
+
+
+def test_a_word_counts_once_in_a_window():
+    between = "오늘 회의 자료 정리 담당 부서 연락 일정 장소 변경 사항 공지"
+    repeated, both = f"택배 택배 택배 상자 {between} 분실", f"택배 상자 분실 {between} 택배 택배"
+    assert found(index_of([repeated, both]), "분실 택배") == [both, repeated]
+
+
+def test_equal_documents_get_equal_scores():
+    index = index_of([*SENTENCES, *["택배 상자 분실 신고 접수와 택배 배송 조회"] * 40])
+    with index.searcher() as searcher:
+        hits = searcher.search(KoreanParser("body", index.schema).parse("분실 택배 조회"), limit=None)
+        assert len(hits) == 40
+        assert len({hit.score for hit in hits}) == 1

@@ -22,6 +22,9 @@ from .term_scores import PLACE_BITS, IndexField, IndexPostings, places_among
 _RERANKED: Final = 50
 _WINDOW: Final = 10  # words
 _WINDOW_WEIGHT: Final = 0.6
+# Worths are rounded to these steps, so that a running sum of them is exact and equal documents stay tied.
+_WORTH_STEPS: Final = 1 << 20
+_NO_USE: Final = np.array([-1])
 _PAIR_WEIGHT: Final = 0.6
 _SYLLABLE_WEIGHT: Final = 0.75
 # Of the documents. A commoner syllable says little, and takes long to read.
@@ -92,17 +95,24 @@ def _nearness(executor: Executor, name: str, words: list[str], documents: np.nda
 
 
 def _best_windows(uses: list[_Uses], documents: np.ndarray) -> np.ndarray:
-    """For each document, the most that the words within one window are worth together."""
+    """For each document, the most that the words within one window are worth together.
+
+    A window starts at each use. A use counts in the windows that reach it and start after the same word's last use.
+    """
     found = np.zeros(len(documents))
-    starts = np.sort(np.concatenate([own.places for own in uses]))
-    if len(starts):
-        sums, ends = np.zeros(len(starts)), starts + _WINDOW
-        for own in uses:
-            if len(own.places):
-                sums[own.places.searchsorted(starts) < own.places.searchsorted(ends)] += own.idf**2
+    places = np.concatenate([own.places for own in uses])
+    if len(places):
+        held = [own for own in uses if len(own.places)]
+        sizes = [len(own.places) for own in held]
+        worths = np.array([round(own.idf**2 * _WORTH_STEPS) / _WORTH_STEPS for own in held]).repeat(sizes)
+        last_uses = np.concatenate([part for own in held for part in (_NO_USE, own.places[:-1])])
+        starts = np.sort(places)
+        entering = starts.searchsorted(np.maximum(places - _WINDOW, last_uses), "right")
+        leaving = starts.searchsorted(places, "right")
+        changes = np.bincount(entering, worths, len(starts) + 1) - np.bincount(leaving, worths, len(starts) + 1)
         holders = starts >> PLACE_BITS
         firsts = run_starts(holders)
-        found[documents.searchsorted(holders.take(firsts))] = np.maximum.reduceat(sums, firsts)
+        found[documents.searchsorted(holders.take(firsts))] = np.maximum.reduceat(changes[:-1].cumsum(), firsts)
     return found
 
 
