@@ -131,11 +131,11 @@ def _shared_syllables(
     postings: IndexPostings, field: IndexField, words: list[str], documents: np.ndarray
 ) -> np.ndarray:
     """Words of one meaning often share a rare syllable, as 숙소 and 숙박 do."""
-    found = np.zeros(len(documents))
+    found, narrow = np.zeros(len(documents)), documents.astype(np.uint32)
     for syllable in sorted({letter for word in words for letter in word.removesuffix("다") if is_syllable(letter)}):
         holders = _holders_of_syllable(postings, field, syllable)
         if len(holders):
-            found[are_in(documents, holders, postings.size)] += log(postings.size / len(holders))
+            found[are_in(narrow, holders, postings.size)] += log(postings.size / len(holders))
     return found * postings.bm25(field, documents, np.ones(len(documents)))
 
 
@@ -148,9 +148,9 @@ def _holders_of_syllable(postings: IndexPostings, field: IndexField, syllable: s
         if sum([listed.counts.sum() for _, _, listed in lists]) > _COMMONEST_SYLLABLE * postings.size:
             return NO_DOCUMENTS
         holders = [part.weighted(listed).documents + offset for part, offset, listed in lists]
-        return as_set(np.concatenate(holders))
+        return as_set(np.concatenate(holders).astype(np.uint32))
 
-    return postings.cached((field.name, syllable, "holders"), read)
+    return postings.syllables.get_or_make((field.name, syllable), read)
 
 
 def _closeness(

@@ -21,7 +21,7 @@ from ..support.runs import places_in
 from .document_sets import NO_DOCUMENTS, distinct
 
 _Cached = TypeVar("_Cached")
-# For each open searcher: this much, or so much for each document if that is more.
+# For each open searcher: this much, or so much for each document if that is more. Syllables get a quarter on top.
 CACHED_BYTES = 1 << 26
 _CACHED_BYTES_A_DOCUMENT: Final = 256
 # It is no UTF-8, and longer than the term of any number.
@@ -93,6 +93,8 @@ class IndexPostings:
         self._deleted = NO_DOCUMENTS
         capacity = max(CACHED_BYTES, self.size * _CACHED_BYTES_A_DOCUMENT)
         self.cache = ArrayCache(capacity)
+        # A syllable's documents take many terms to read, so postings must not push them out.
+        self.syllables = ArrayCache(capacity // 4)
 
     @property
     def searcher(self) -> Searcher:
@@ -111,8 +113,7 @@ class IndexPostings:
 
     def cached(self, key: object, make: Callable[[], _Cached]) -> _Cached:
         """For an array, or a tuple of them."""
-        found = self.cache.get(key)
-        return self.cache.put(key, make()) if found is None else found
+        return self.cache.get_or_make(key, make)
 
     def scored(self, field: str, text: Any) -> Scored:
         """Deleted documents may be among them."""

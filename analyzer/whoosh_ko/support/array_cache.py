@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
 _Arrays = TypeVar("_Arrays")
@@ -24,6 +25,10 @@ class ArrayCache:
             except KeyError:  # Another thread has just dropped it.
                 return found
         return found
+
+    def get_or_make(self, key: object, make: Callable[[], _Arrays]) -> _Arrays:
+        found = self.get(key)
+        return self.put(key, make()) if found is None else found
 
     def put(self, key: object, value: _Arrays) -> _Arrays:
         size = _bytes_of(value)
