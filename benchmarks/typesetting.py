@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-# From Debian's fonts-nanum, fonts-unfonts-core, fonts-baekmuk and fonts-noto-cjk.
+FONT_PACKAGES = "fonts-nanum, fonts-unfonts-core, fonts-baekmuk and fonts-noto-cjk"
 FONTS = [
     *["NanumGothic.ttf", "NanumMyeongjo.ttf", "NanumBarunGothic.ttf", "UnBatang.ttf", "UnDotum.ttf"],
     *["batang.ttf", "gulim.ttf", "NotoSansCJK-Regular.ttc", "NotoSerifCJK-Regular.ttc"],
@@ -40,7 +40,7 @@ def typeset(texts: Iterator[str], chance: random.Random) -> Page:
     dpi = chance.choice([200, 240, 300])
     image = Image.new("L", (int(8.27 * dpi), int(11.69 * dpi)), 255)
     draw = ImageDraw.Draw(image)
-    font_file = next(Path("/usr/share/fonts").rglob(chance.choice(FONTS)))
+    font_file = _font_file(chance.choice(FONTS))
     size, leading = chance.uniform(9.5, 13) * dpi / 72, chance.uniform(1.35, 1.9)
     margin, columns = chance.uniform(0.7, 1.2) * dpi, chance.choice([1, 1, 2])
     width = (image.width - 2 * margin - (columns - 1) * 3 * size) / columns
@@ -67,6 +67,13 @@ def typeset(texts: Iterator[str], chance: random.Random) -> Page:
             y, indent = y + leading * font.size, block.indent * size
         paragraphs.append(shown)
     raise AssertionError("the text ran out")
+
+
+def _font_file(name: str) -> Path:
+    found = next(Path("/usr/share/fonts").rglob(name), None)
+    if found is None:
+        raise SystemExit(f"The font {name} is missing. Install Debian's {FONT_PACKAGES}.")
+    return found
 
 
 def _blocks(texts: Iterator[str], chance: random.Random) -> Iterator[_Block]:
