@@ -1,5 +1,7 @@
 import json
 import multiprocessing
+import subprocess
+import sys
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
@@ -90,3 +92,20 @@ def test_the_command_line_uses_a_scheduler(run, cluster):
         assert "3,300 documents" in run("index", "ix", "rows.jsonl", "--scheduler", cluster.scheduler_address).stdout
         assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
     assert "10 of 100 hits" in run("search", "ix", "학교").stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems need the guard")
+def test_a_script_needs_no_main_guard_on_linux(tmp_path):
+    script = """
+from whoosh import fields, index
+from whoosh_ko import BulkWriter, KoreanText
+
+ix = index.create_in(".", fields.Schema(body=KoreanText()))
+with BulkWriter(ix, jobs=2) as writer:
+    for number in range(10000):
+        writer.add_document(body=f"{number}번 학교에 간다")
+print(ix.doc_count(), len(ix.reader().leaf_readers()))
+"""
+    (tmp_path / "script.py").write_text(script, "utf-8")
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, timeout=100)
+    assert done.stdout.split() == ["10000", "2"], done.stderr

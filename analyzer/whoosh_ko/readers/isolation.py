@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, TimeoutError
 
 from ..support.errors import InputError
-from ..support.processes import most_workers, start_worker
+from ..support.processes import most_workers, start_worker, worker_context
 from .document import Document, LeftOut
 from .formats import format_of, options_for
 from .options import ReadOptions
@@ -33,7 +33,7 @@ def read_files(files: Mapping[str, ReadOptions], jobs: int) -> Iterator[FileDocu
 def _read_in_workers(files: Mapping[str, ReadOptions], jobs: int) -> Iterator[FileDocuments]:
     from pebble import ProcessPool  # Slow to import, and a search never needs it.
 
-    pool = ProcessPool(most_workers(jobs), initializer=start_worker)
+    pool = ProcessPool(most_workers(jobs), initializer=start_worker, context=worker_context())
     # Only a few files are under way at a time, since their documents wait in memory.
     running: deque[FileDocuments] = deque()
     try:
