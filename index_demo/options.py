@@ -40,7 +40,7 @@ LEARN = click.option("--learn", is_flag=True, help="Learn spacing and words from
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
     try:
         "가".encode(name or "utf-8", "ignore")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise click.BadParameter(f"{name} is not a text encoding; try utf-8, utf-16-le or cp949") from None
     # Files that claim EUC-KR often have CP949's further syllables.
     return name and codecs.lookup(name).name.replace("euc_kr", "cp949")

@@ -86,10 +86,10 @@ def _parameters(function: ast.FunctionDef) -> list[str]:
         return stars + argument.arg + annotation + (f" = {ast.unparse(default)}" if default else "")
 
     defaults = [None] * (len(arguments.args) - len(arguments.defaults)) + arguments.defaults
-    parameters = [one for one in map(spelled, arguments.args, defaults) if one not in ("self", "cls")]
+    parameters = [one for one in map(spelled, arguments.args, defaults, strict=True) if one not in ("self", "cls")]
     if arguments.vararg or arguments.kwonlyargs:
         parameters.append(spelled(arguments.vararg, stars="*") if arguments.vararg else "*")
-    parameters += map(spelled, arguments.kwonlyargs, arguments.kw_defaults)
+    parameters += map(spelled, arguments.kwonlyargs, arguments.kw_defaults, strict=True)
     return parameters + ([spelled(arguments.kwarg, stars="**")] if arguments.kwarg else [])
 
 

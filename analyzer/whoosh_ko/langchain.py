@@ -50,7 +50,7 @@ class KoreanRetriever(BaseRetriever):
         metadatas: Iterable[dict[str, Any]] | None = None,
         ids: Iterable[str] | None = None,
         **options: Any,
-    ) -> "KoreanRetriever":
+    ) -> KoreanRetriever:
         """`options` are the constructor's."""
         if isinstance(texts, str):
             raise TypeError("`texts` is a list of texts, not one text")
@@ -64,7 +64,7 @@ class KoreanRetriever(BaseRetriever):
         return cls.from_documents(documents, **options)
 
     @classmethod
-    def from_documents(cls, documents: Iterable[Document], **options: Any) -> "KoreanRetriever":
+    def from_documents(cls, documents: Iterable[Document], **options: Any) -> KoreanRetriever:
         """`options` are the constructor's."""
         retriever = cls(**options)
         retriever.add_documents(documents)

@@ -58,7 +58,7 @@ class KoreanRetriever(BaseRetriever):
     @classmethod
     def from_texts(
         cls, texts: Iterable[str], metadatas: Iterable[dict[str, Any]] | None = None, **options: Any
-    ) -> "KoreanRetriever":
+    ) -> KoreanRetriever:
         """`options` are the constructor's."""
         if isinstance(texts, str):
             raise TypeError("`texts` is a list of texts, not one text")
@@ -70,7 +70,7 @@ class KoreanRetriever(BaseRetriever):
         return cls(nodes, **options)
 
     @classmethod
-    def from_documents(cls, documents: Iterable[BaseNode], **options: Any) -> "KoreanRetriever":
+    def from_documents(cls, documents: Iterable[BaseNode], **options: Any) -> KoreanRetriever:
         """Each is found whole. To fuse the results with those of a vector index, give both the same nodes."""
         return cls(documents, **options)
 

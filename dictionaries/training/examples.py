@@ -25,7 +25,7 @@ class LabelledLetters(NamedTuple):
     tags: np.ndarray
     dropped_percent: np.ndarray  # how many of its spaces the line's writer seems to leave out
 
-    def select(self, chosen: np.ndarray | slice) -> "LabelledLetters":
+    def select(self, chosen: np.ndarray | slice) -> LabelledLetters:
         return LabelledLetters(*(column[chosen] for column in self))
 
 

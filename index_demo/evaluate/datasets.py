@@ -19,12 +19,12 @@ class Dataset(NamedTuple):
     queries: dict[str, str]  # only those with a relevant document
     grades: dict[str, dict[str, int]]
 
-    def sampled(self, most_queries: int) -> "Dataset":
+    def sampled(self, most_queries: int) -> Dataset:
         if len(self.queries) <= most_queries:
             return self
         return self._replace(queries=dict(random.Random(0).sample(list(self.queries.items()), most_queries)))
 
-    def with_noisy_spacing(self) -> "Dataset":
+    def with_noisy_spacing(self) -> Dataset:
         chance = random.Random(0)
         documents = [
             document._replace(title=noisy(document.title, chance), text=noisy(document.text, chance))

@@ -3,7 +3,6 @@
 import os
 import shutil
 import struct
-import sys
 from pathlib import Path
 
 import docx
@@ -114,7 +113,6 @@ def test_slides_are_pages(run):
     assert [(hit["page"], hit["heading"]) for hit in found] == [(2, "하반기 계획")] * 3
 
 
-@pytest.mark.skipif(sys.version_info < (3, 11), reason="its library needs Python 3.11")
 def test_an_old_word_file(tmp_path):
     text = "제1장 총칙\r연차는 보름이다.\r"
     header = bytearray(1024)

@@ -78,8 +78,6 @@ def test_two_spellings_of_one_folder_are_one_source(run, monkeypatch):
 
     for name in ("stat", "lstat", "scandir", "listdir", "access"):
         monkeypatch.setattr(os, name, as_on_macos(getattr(os, name)))
-    # Python 3.10's pathlib keeps its own reference to `os.stat`.
-    monkeypatch.setattr(Path, "stat", lambda path, **options: os.stat(path, **options))  # noqa: PTH116
     monkeypatch.setattr(os.path, "lexists", lambda path: Path(str(path).replace("DOCS문서", listed)).exists())
     run("index", "ix", listed)
     assert run("index", "ix", "docs문서").exit_code == run("index", "ix", "Docs문서/sub").exit_code == 0

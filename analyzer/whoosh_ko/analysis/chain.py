@@ -30,7 +30,7 @@ class KoreanChain:
         self.concepts: Any = next((other.model for other in self._others if isinstance(other, ConceptFilter)), None)
 
     @classmethod
-    def of(cls, analyzer: Analyzer | None) -> "KoreanChain | None":
+    def of(cls, analyzer: Analyzer | None) -> KoreanChain | None:
         first, *filters = _components(analyzer)
         keeps_words = all(other.keep_words for other in filters if isinstance(other, ConceptFilter))
         return cls(analyzer) if isinstance(first, KoreanTokenizer) and keeps_words else None

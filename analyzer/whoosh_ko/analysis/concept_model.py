@@ -48,7 +48,7 @@ class ConceptModel(Packed[_Content]):
         *,
         user_dictionary: UserDictionarySource | None = None,
         model: ModelSource | None = None,
-    ) -> "ConceptModel":
+    ) -> ConceptModel:
         """The space that comes with the package. It needs no fitting and no extra, and an index only names it.
 
         With the `texts` of your corpus it has their topics, which makes a search for related documents quicker. If they
@@ -57,7 +57,7 @@ class ConceptModel(Packed[_Content]):
         return cls._fitted_on(texts, adapt, user_dictionary, model)
 
     @classmethod
-    def from_encoder(cls, encode: Callable[[list[str]], Any]) -> "ConceptModel":
+    def from_encoder(cls, encode: Callable[[list[str]], Any]) -> ConceptModel:
         """Wraps a function from a list of texts to their vectors, such as `SentenceTransformer.encode`.
 
         An index cannot hold the function. Call this with it in every process, before that searches or writes.
@@ -78,7 +78,7 @@ class ConceptModel(Packed[_Content]):
         seed: int = 0,
         user_dictionary: UserDictionarySource | None = None,
         model: ModelSource | None = None,
-    ) -> "ConceptModel":
+    ) -> ConceptModel:
         """Fits a model on texts, which needs the extra `concepts`.
 
         `dimensions` is LSA's. pLSA has one for each of its `topics`, whose default follows the corpus's size. Give the
@@ -101,7 +101,7 @@ class ConceptModel(Packed[_Content]):
         fit: Callable[[Iterator[Sequence[str]]], FittedConcepts],
         user_dictionary: UserDictionarySource | None,
         model: ModelSource | None,
-    ) -> "ConceptModel":
+    ) -> ConceptModel:
         if isinstance(texts, str):
             raise TypeError("a concept model takes a list of texts, not one text")
         options: dict[str, Any] = {
@@ -112,7 +112,7 @@ class ConceptModel(Packed[_Content]):
         return cls.from_bytes(storage.dump(fitted, {name: one.to_bytes() for name, one in options.items() if one}))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "ConceptModel":
+    def load(cls, path: str | os.PathLike[str]) -> ConceptModel:
         """Reads a file that `save` wrote. A damaged one raises `InputError`."""
         model = cls.from_bytes(Path(path).read_bytes())
         try:
@@ -198,13 +198,13 @@ class ConceptModel(Packed[_Content]):
         contexts = [terms_around(own, terms) for terms in _term_lists(self.content.chain, near)]
         return find_senses(letters, contexts, self.content.fitted.space) if contexts else []
 
-    def renewed(self) -> "ConceptModel":
+    def renewed(self) -> ConceptModel:
         """Internal: a copy on the installed bundled space."""
         fitted, options = storage.load(self.to_bytes())
         base = Base("bundled", space_fingerprint(), bundled_space().dimensions)
         return self.from_bytes(storage.dump(fitted._replace(base=base, joined_centres=None), options))
 
-    def without_terms(self, terms: Container[str], *, model: KoreanModel | None = None) -> "ConceptModel":
+    def without_terms(self, terms: Container[str], *, model: KoreanModel | None = None) -> ConceptModel:
         """Internal: a copy with no trace of these terms' spelling. `model` replaces its copy of the learned model."""
         fitted, options = storage.load(self.to_bytes())
         topics = [topic.without_words(terms) for topic in fitted.topics]

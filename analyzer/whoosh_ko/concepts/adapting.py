@@ -37,7 +37,7 @@ def adapt(texts: Iterable[Sequence[str]]) -> FittedConcepts:
         counts[group].update(dict.fromkeys(terms[:_LONGEST_NAMED], 1))
     names = telling_nouns(counts, unit(centres[:, : bundled.dimensions]), WORDS_A_TOPIC)
     shares = (np.bincount(groups, minlength=len(centres)) / len(groups)).tolist()
-    return FittedConcepts(own, list(map(Topic, shares, names)), [], [], base, centres)
+    return FittedConcepts(own, list(map(Topic, shares, names, strict=True)), [], [], base, centres)
 
 
 def _own_space(lists: list[list[str]]) -> ConceptSpace | None:

@@ -83,7 +83,7 @@ class ConceptSpace:
         rows, vectors = self._naming
         return best_distinct([self.terms[row] for row in rows], vectors @ vector, count)
 
-    def without(self, terms: Container[str]) -> "ConceptSpace":
+    def without(self, terms: Container[str]) -> ConceptSpace:
         """The vector of a text that has none of these terms stays the same."""
         rows = [row for row, term in enumerate(self.terms) if term not in terms]
         arrays = self.text_counts[rows], self.codes[rows], self.steps[rows], self.weights[rows]

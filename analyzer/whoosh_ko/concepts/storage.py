@@ -21,7 +21,7 @@ class Topic(NamedTuple):
     share: float
     words: list[tuple[str, float]]
 
-    def without_words(self, words: Container[str]) -> "Topic":
+    def without_words(self, words: Container[str]) -> Topic:
         """Internal: a copy without these words."""
         return Topic(self.share, [(word, weight) for word, weight in self.words if word not in words])
 

@@ -16,7 +16,7 @@ from ..segments.reading import FixedColumn, segments_of
 from ..support.runs import edges_of, places_in
 
 _AT_A_TIME = 1 << 14
-_columns: WeakKeyDictionary[Searcher, dict[str, "DocumentVectors"]] = WeakKeyDictionary()
+_columns: WeakKeyDictionary[Searcher, dict[str, DocumentVectors]] = WeakKeyDictionary()
 
 
 @cache
@@ -57,7 +57,7 @@ class DocumentVectors:
         self._edges = np.array([*(offset for _, offset in self._segments), reader.doc_count_all()])
 
     @staticmethod
-    def of(searcher: Searcher, fieldname: str) -> "DocumentVectors":
+    def of(searcher: Searcher, fieldname: str) -> DocumentVectors:
         columns = _columns.setdefault(searcher, {})
         if fieldname not in columns:
             columns[fieldname] = DocumentVectors(searcher.reader(), fieldname)

@@ -23,7 +23,7 @@ class SegmentSettings(NamedTuple):
     destination: Destination
     memory_limit: int  # in bytes
 
-    def in_folder(self, temp_dir: Folder) -> "SegmentSettings":
+    def in_folder(self, temp_dir: Folder) -> SegmentSettings:
         return self._replace(destination=self.destination._replace(temp_dir=temp_dir))
 
 

@@ -52,7 +52,7 @@ class LoadedModel:
 
     def with_learned(
         self, rows: np.ndarray, weights: np.ndarray, entries: Mapping[str, DictionaryEntry]
-    ) -> "LoadedModel":
+    ) -> LoadedModel:
         model = copy.copy(self)
         if len(rows):
             model.network = corrected(self.network, rows, weights)

@@ -16,7 +16,7 @@ class Paragraph(NamedTuple):
 
 
 class Cell(NamedTuple):
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
     columns: int = 1
     rows: int = 1
 

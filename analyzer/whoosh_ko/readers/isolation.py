@@ -53,7 +53,7 @@ def _parts(path: str, future: Future[list[Document | LeftOut]], seconds: int) ->
 
     try:
         yield from future.result()
-    except (ProcessExpired, TimeoutError):
+    except ProcessExpired, TimeoutError:
         raise InputError(f"{path}: its reader crashed, or took over {seconds:,} seconds") from None
 
 

@@ -31,7 +31,7 @@ class ReadOptions(NamedTuple):
         ]
         return [f"--{option} {value}" for option, value in pairs if value] + (["--ocr"] if self.ocr else [])
 
-    def over(self, earlier: "ReadOptions") -> "ReadOptions":
+    def over(self, earlier: ReadOptions) -> ReadOptions:
         """Internal: these options where they are given, and otherwise the earlier ones. An empty name cancels one."""
 
         def chosen(new: str | None, old: str | None) -> str | None:

@@ -90,7 +90,7 @@ class _File:
                     yield self._completed(part, source, member, modified)
                 else:
                     yield part
-        except (InputError, MissingExtraError, PermissionError):
+        except InputError, MissingExtraError, PermissionError:
             raise
         except Exception as error:  # Each library passes on whatever its decoders raise.
             if isinstance(error, OSError) and error.errno:

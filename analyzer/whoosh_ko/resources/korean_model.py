@@ -31,7 +31,7 @@ class KoreanModel(Packed[LoadedModel]):
     """
 
     @staticmethod
-    def load(folder: str | os.PathLike[str]) -> "KoreanModel":
+    def load(folder: str | os.PathLike[str]) -> KoreanModel:
         """Reads a model's folder. Anything else raises `InputError`."""
         path = Path(folder).resolve()
         names = SPACING_FILE, WORDS_FILE, FINGERPRINT_FILE
@@ -42,12 +42,12 @@ class KoreanModel(Packed[LoadedModel]):
         return _loaded(path, *((file.stat().st_mtime_ns, file.stat().st_size) for file in files))
 
     @staticmethod
-    def of(source: "ModelSource | None") -> "KoreanModel | None":
+    def of(source: ModelSource | None) -> KoreanModel | None:
         """Internal: loads a folder, and passes a model or None through."""
         return source if source is None or isinstance(source, KoreanModel) else KoreanModel.load(source)
 
     @classmethod
-    def from_parts(cls, spacing: bytes, words: UserDictionary) -> "KoreanModel":
+    def from_parts(cls, spacing: bytes, words: UserDictionary) -> KoreanModel:
         """Internal: makes a model of a spacing file's content and its words."""
         parts = {"spacing": spacing, "words": words.to_bytes()}
         arrays = {name: np.frombuffer(data, np.uint8) for name, data in parts.items()}
@@ -64,7 +64,7 @@ class KoreanModel(Packed[LoadedModel]):
         """Internal: the learned words and compounds."""
         return self._parts()[1]
 
-    def without_words(self, words: Container[str]) -> "KoreanModel":
+    def without_words(self, words: Container[str]) -> KoreanModel:
         """Internal: a copy without these learned words."""
         spacing, own = self._parts()
         return KoreanModel.from_parts(spacing, own.without_words(words))

@@ -37,7 +37,7 @@ class UserDictionary(Packed[UserWords]):
             raise InputError(f"{origin}, {error}") from None
 
     @staticmethod
-    def of(source: "UserDictionarySource | None") -> "UserDictionary | None":
+    def of(source: UserDictionarySource | None) -> UserDictionary | None:
         """Internal: reads a file or lines, and passes a dictionary or None through."""
         return source if source is None or isinstance(source, UserDictionary) else UserDictionary(source)
 
@@ -46,7 +46,7 @@ class UserDictionary(Packed[UserWords]):
         entries = json.loads(zlib.decompress(self.to_bytes()))
         return {word: DictionaryEntry(*map(tuple, fields)) for word, fields in entries.items()}
 
-    def without_words(self, words: Container[str]) -> "UserDictionary":
+    def without_words(self, words: Container[str]) -> UserDictionary:
         """Internal: a copy without these words' entries."""
         smaller = UserDictionary([])
         kept = {}

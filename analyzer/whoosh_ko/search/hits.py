@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from whoosh.query import Query
@@ -19,7 +19,7 @@ from .matcher import ArrayMatcher
 from .term_scores import postings_of
 
 # As in Whoosh: a query, the results of another search, or the numbers of some documents.
-Documents: TypeAlias = Query | Results | ResultsPage | Iterable[int]
+type Documents = Query | Results | ResultsPage | Iterable[int]
 
 
 class Scope:

@@ -39,7 +39,7 @@ class Mark(NamedTuple):
     units: frozenset[Unit]
     is_whole: bool = True
 
-    def moved(self, offset: int) -> "Mark":
+    def moved(self, offset: int) -> Mark:
         return Mark(self.start + offset, self.end + offset, self.units, self.is_whole)
 
 

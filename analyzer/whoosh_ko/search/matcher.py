@@ -41,7 +41,7 @@ class ArrayMatcher(Matcher):
         # Backwards, the places up to the window's end that score above the threshold.
         self._promising: list[int] = []
 
-    def copy(self) -> "ArrayMatcher":
+    def copy(self) -> ArrayMatcher:
         twin = copy.copy(self)
         twin._promising = self._promising.copy()
         return twin

@@ -88,7 +88,7 @@ class KoreanParser(QueryParser):
             # A plugin that was added or removed may give any text a meaning.
             is_plain = self.plugins == self._own_plugins and not debug and PlainRun.fits(text)
             query = self.build(PlainRun(text) if is_plain else self.process(text, debug=debug))
-        except (_TooDeep, RecursionError):
+        except _TooDeep, RecursionError:
             return error_query(f"the query is nested more than {DEEPEST_NESTING} deep")
         except InputError:
             raise

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import log
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple
 from weakref import WeakKeyDictionary, ref
 
 import numpy as np
@@ -20,7 +20,6 @@ from ..support.array_cache import ArrayCache
 from ..support.runs import places_in
 from .document_sets import NO_DOCUMENTS, distinct
 
-_Cached = TypeVar("_Cached")
 # For each open searcher: this much, or so much for each document if that is more. Syllables get a quarter on top.
 CACHED_BYTES = 1 << 26
 _CACHED_BYTES_A_DOCUMENT: Final = 256
@@ -48,7 +47,7 @@ class IndexField:
 
     def __init__(self, searcher: Searcher, name: str) -> None:
         self.name = name
-        self.kind: Any = searcher.schema[name] if name in searcher.schema else None  # noqa: SIM401
+        self.kind: Any = searcher.schema[name] if name in searcher.schema else None
         self.size: int = searcher.doc_count_all()
         self.parts: list[tuple[SegmentField, int]] = []  # each with the number of its segment's first document
         for segment, offset in segments_of(searcher.reader()):
@@ -111,7 +110,7 @@ class IndexPostings:
             self._deleted = np.concatenate(parts)
         return self._deleted
 
-    def cached(self, key: object, make: Callable[[], _Cached]) -> _Cached:
+    def cached[Cached](self, key: object, make: Callable[[], Cached]) -> Cached:
         """For an array, or a tuple of them."""
         return self.cache.get_or_make(key, make)
 

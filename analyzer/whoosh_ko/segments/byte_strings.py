@@ -21,7 +21,7 @@ class ByteStrings:
         self._edges: Any = edges.data
 
     @staticmethod
-    def of(strings: list[bytes]) -> "ByteStrings":
+    def of(strings: list[bytes]) -> ByteStrings:
         return ByteStrings(b"".join(strings), edges_of([len(string) for string in strings]))
 
     def __len__(self) -> int:
@@ -37,11 +37,11 @@ class ByteStrings:
     def sizes(self) -> np.ndarray:
         return self.edges[1:] - self.edges[:-1]
 
-    def span(self, first: int, after: int) -> "ByteStrings":
+    def span(self, first: int, after: int) -> ByteStrings:
         edges = self.edges[first : after + 1]
         return ByteStrings(self.data[edges[0] : edges[-1]], edges - edges[0])
 
-    def take(self, numbers: np.ndarray) -> "ByteStrings":
+    def take(self, numbers: np.ndarray) -> ByteStrings:
         starts = self.edges.take(numbers)
         sizes = self.edges.take(numbers + 1) - starts
         return ByteStrings(np.frombuffer(self.data, np.uint8).take(places_in(starts, sizes)).tobytes(), edges_of(sizes))
@@ -95,7 +95,7 @@ class StoredStrings:
         self._count = edges.size // self._width - 1
 
     @staticmethod
-    def if_finished(file: SegmentFile, name: str) -> "StoredStrings | None":
+    def if_finished(file: SegmentFile, name: str) -> StoredStrings | None:
         return StoredStrings(file, name) if file.has(f"{name} edges") else None
 
     def __len__(self) -> int:

@@ -18,20 +18,20 @@ class TermList(NamedTuple):
     counts: np.ndarray  # of the documents that have each, deleted ones too
     handles: np.ndarray  # by which the field finds each one's postings
 
-    def span(self, first: int, after: int) -> "TermList":
+    def span(self, first: int, after: int) -> TermList:
         return TermList(self.terms.span(first, after), self.counts[first:after], self.handles[first:after])
 
-    def take(self, numbers: np.ndarray) -> "TermList":
+    def take(self, numbers: np.ndarray) -> TermList:
         return TermList(self.terms.take(numbers), self.counts.take(numbers), self.handles.take(numbers))
 
-    def between(self, first: bytes, after: bytes | None) -> "TermList":
+    def between(self, first: bytes, after: bytes | None) -> TermList:
         start, end = (
             self.terms.count_before(first),
             len(self.terms) if after is None else self.terms.count_before(after),
         )
         return self.span(start, max(start, end))
 
-    def chunks(self) -> Iterator["TermList"]:
+    def chunks(self) -> Iterator[TermList]:
         return (self.span(chunk.start, chunk.stop) for chunk in chunks_of(self.counts))
 
 

@@ -28,7 +28,7 @@ class PostingsMatcher(LeafMatcher):
     def reset(self) -> None:
         self._place = 0
 
-    def copy(self) -> "PostingsMatcher":
+    def copy(self) -> PostingsMatcher:
         return copy.copy(self)
 
     def is_active(self) -> bool:

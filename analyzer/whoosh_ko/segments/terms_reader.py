@@ -119,6 +119,7 @@ def _infos(field: ArrayField, postings: Weighted) -> Iterator[TermInfo]:
         np.maximum.reduceat(postings.weights, starts).clip(0).tolist(),
         postings.documents.take(starts).tolist(),
         postings.documents.take(edges[1:] - 1).tolist(),
+        strict=True,
     )
 
 

@@ -26,7 +26,7 @@ class Stamp(NamedTuple):
     changed: int  # catches a copy that restores the size and the modification time
 
     @classmethod
-    def of(cls, path: str, status: os.stat_result) -> "Stamp":
+    def of(cls, path: str, status: os.stat_result) -> Stamp:
         return cls(READERS_VERSION, status.st_size, status.st_mtime_ns, change_time(path, status))
 
 
@@ -69,7 +69,7 @@ class Catalogue:
         return zlib.compress(json.dumps(vars(self) | {"files": files}).encode(), 1)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Catalogue":
+    def from_bytes(cls, data: bytes) -> Catalogue:
         facts = json.loads(zlib.decompress(data))
         if "sources" not in facts:
             return cls(files={path: _entry_of_format_1(*row) for path, row in facts.items()})

@@ -31,7 +31,7 @@ class Passage(NamedTuple):
     start: int  # of the paragraph, in the text
     paragraph: str
     at: int  # where its most telling match is, in the text
-    snippet: "Marked"
+    snippet: Marked
 
 
 class Marked(NamedTuple):

@@ -42,7 +42,7 @@ class Analysis(NamedTuple):
     concepts: ConceptModel | None
 
     @classmethod
-    def of(cls, field: KoreanText) -> "Analysis":
+    def of(cls, field: KoreanText) -> Analysis:
         [compounds] = (component for component in field.analyzer if isinstance(component, CompoundFilter))
         return cls(compounds.fingerprint, compounds.user_dictionary, compounds.model, field.concepts)
 
@@ -56,7 +56,7 @@ class Analysis(NamedTuple):
     def schema(self) -> Schema:
         return folder_schema(self.user_dictionary, self.model, self.concepts)
 
-    def reason_after(self, old: "Analysis") -> str:
+    def reason_after(self, old: Analysis) -> str:
         changed = [name.replace("_", " ") for name, a, b in zip(self._fields, self, old, strict=True) if a != b]
         return f", with the new {' and '.join(changed)}" if changed else ""
 

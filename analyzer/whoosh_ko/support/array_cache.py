@@ -3,9 +3,8 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
-_Arrays = TypeVar("_Arrays")
 _BYTES_AN_ENTRY: Final = 500
 
 
@@ -26,11 +25,11 @@ class ArrayCache:
                 return found
         return found
 
-    def get_or_make(self, key: object, make: Callable[[], _Arrays]) -> _Arrays:
+    def get_or_make[Arrays](self, key: object, make: Callable[[], Arrays]) -> Arrays:
         found = self.get(key)
         return self.put(key, make()) if found is None else found
 
-    def put(self, key: object, value: _Arrays) -> _Arrays:
+    def put[Arrays](self, key: object, value: Arrays) -> Arrays:
         size = _bytes_of(value)
         with self._lock:
             if size <= self.capacity and key not in self._entries:

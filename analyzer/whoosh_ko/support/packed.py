@@ -3,19 +3,16 @@
 import base64
 import hashlib
 from functools import cached_property, lru_cache
-from typing import Any, Generic, TypeVar
-
-_Content = TypeVar("_Content")
-_Self = TypeVar("_Self", bound="Packed[Any]")
+from typing import Self
 
 
-class Packed(Generic[_Content]):
+class Packed[Content]:
     """Whoosh unpickles the schema for every searcher, so the bytes are decoded once a process, on first use."""
 
     fingerprint: str
 
     @classmethod
-    def from_bytes(cls: type[_Self], data: bytes) -> _Self:
+    def from_bytes(cls, data: bytes) -> Self:
         """Takes what `to_bytes` gave."""
         packed = cls.__new__(cls)
         packed._keep(data)
@@ -26,7 +23,7 @@ class Packed(Generic[_Content]):
         return base64.b64decode(self._packed)
 
     @cached_property
-    def content(self) -> _Content:
+    def content(self) -> Content:
         """The decoded data, which equal objects share."""
         return _content_of(self)
 
@@ -35,7 +32,7 @@ class Packed(Generic[_Content]):
         # Under Whoosh's pickle protocol, ASCII text costs a copy and bytes cost a conversion.
         self._packed = base64.b64encode(data).decode()
 
-    def _decode(self) -> _Content:
+    def _decode(self) -> Content:
         raise NotImplementedError
 
     def __getstate__(self) -> dict[str, str]:
@@ -52,5 +49,5 @@ class Packed(Generic[_Content]):
 
 
 @lru_cache(maxsize=16)
-def _content_of(packed: Packed[_Content]) -> _Content:
+def _content_of[Content](packed: Packed[Content]) -> Content:
     return packed._decode()

@@ -1,10 +1,6 @@
 """Whoosh pickles class paths into every index, so ours name only the top package."""
 
-from typing import TypeVar
 
-_Class = TypeVar("_Class", bound=type)
-
-
-def public(cls: _Class) -> _Class:
+def public[Class: type](cls: Class) -> Class:
     cls.__module__ = "whoosh_ko"
     return cls

@@ -37,7 +37,7 @@ class DictionaryEntry(NamedTuple):
     def changes_terms(self) -> bool:
         return bool(self.parts or self.equals or self.becomes or not self.variants)
 
-    def merged_with(self, later: "DictionaryEntry") -> "DictionaryEntry":
+    def merged_with(self, later: DictionaryEntry) -> DictionaryEntry:
         """For a word that several lines name. Its synonyms add up, and the later parts win."""
         equals = tuple(dict.fromkeys(self.equals + later.equals))
         becomes = tuple(dict.fromkeys(self.becomes + later.becomes))

@@ -38,7 +38,7 @@ class Noun:
         return bytes([self.level, len(self.cuts), *self.cuts, *(edge for span in self.stems for edge in span)])
 
     @staticmethod
-    def unpack(data: bytes) -> "Noun":
+    def unpack(data: bytes) -> Noun:
         first_stem = 2 + data[1]
         stems = [(data[place], data[place + 1]) for place in range(first_stem, len(data), 2)]
         return Noun(data[0], tuple(data[2:first_stem]), tuple(stems))
@@ -55,7 +55,7 @@ class Nouns:
         self._parts: dict[str, Noun] = {}
         self._levels: dict[str, int] = {}
 
-    def with_learned(self, learned: dict[str, Noun]) -> "Nouns":
+    def with_learned(self, learned: dict[str, Noun]) -> Nouns:
         return Nouns(self._trie, learned)
 
     def get(self, word: str) -> Noun | None:

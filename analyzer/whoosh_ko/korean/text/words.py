@@ -21,7 +21,7 @@ class Term:
         self.text = text
         self.boost = boost
 
-    def __lt__(self, other: "Term") -> bool:
+    def __lt__(self, other: Term) -> bool:
         if self.first != other.first:
             return self.first < other.first
         if self.after != other.after:
@@ -59,7 +59,7 @@ class Words:
         # The first letter and the text of each written word in a line that is no sentence, once they are looked for.
         self.title_runs: list[tuple[int, str]] | None = None
 
-    def emptied(self) -> "Words":
+    def emptied(self) -> Words:
         """The same letters, to be read as other words."""
         words = Words(self.letters)
         words.sounds, words.alternatives = self.sounds, self.alternatives

@@ -1,6 +1,5 @@
 """Word's docx and doc."""
 
-import sys
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
@@ -44,8 +43,6 @@ def read_doc(source: Source) -> Iterator[Document]:
 
 
 def _binary_text(source: Source) -> str:
-    if sys.version_info < (3, 11):
-        raise source.error("reading it needs Python 3.11 or later")
     with source.needs_documents_extra():
         from legacy_doc import ExtractionOptions, extract_text
     limits = ExtractionOptions(LARGEST_FILE, LARGEST_FILE, max_chain_sectors=LARGEST_FILE // 512)

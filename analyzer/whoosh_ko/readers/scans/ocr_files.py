@@ -31,7 +31,7 @@ def tsv_lines(source: Source) -> Lines:
             try:
                 page, block, paragraph, line, _, left, top, width, height = map(int, cells[:9])
                 confidence = min(max(0, float(cells[9])), 100)
-            except (ValueError, IndexError):
+            except ValueError, IndexError:
                 raise source.error("not a row of Tesseract's TSV", f"line {number}") from None
             if text := " ".join(cells[10:]).strip():
                 lines[page, block, paragraph, line].append(
