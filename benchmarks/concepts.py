@@ -1,4 +1,4 @@
-"""Senses, synonyms, ranking and speed with concepts, beside gensim and scikit-learn.
+"""Senses, synonyms, ranking and speed with concepts, beside scikit-learn.
 
 python benchmarks/concepts.py DATA [senses] [splits] [synonyms] [similar] [ranking] [speed] [encoder]
 
@@ -20,7 +20,6 @@ from statistics import fmean
 
 import numpy as np
 from corpora import paragraphs, texts
-from gensim import corpora, matutils, models
 from held_out import documents as training_documents
 from held_out import regulations, sense_examples
 from ranking import MOST_QUERIES, SETS
@@ -156,13 +155,6 @@ def lsa_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
     return vectors_by(ConceptModel.fit(documents, dimensions=DIMENSIONS))
 
 
-def gensim_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
-    words = corpora.Dictionary(documents)
-    tf_idf = models.TfidfModel(dictionary=words)
-    lsi = models.LsiModel(tf_idf[list(map(words.doc2bow, documents))], DIMENSIONS, words, random_seed=0)
-    return lambda lists: normalize(matutils.corpus2dense(lsi[tf_idf[list(map(words.doc2bow, lists))]], DIMENSIONS).T)
-
-
 def sklearn_vectors(documents: Terms) -> Callable[[Terms], np.ndarray]:
     steps = TfidfVectorizer(analyzer=list, sublinear_tf=True), TruncatedSVD(DIMENSIONS, random_state=0)
     pipeline = make_pipeline(*steps).fit(documents)
@@ -182,14 +174,14 @@ def synonyms(data: Path) -> Rows:
             for number in deleted[noun]:
                 changed[number] = changed[number].replace(noun, " ")
         documents = analysed(changed)
-        for fit in (our_vectors, bundled_vectors, lsa_vectors, gensim_vectors, sklearn_vectors):
+        for fit in (our_vectors, bundled_vectors, lsa_vectors, sklearn_vectors):
             vectors_of = fit(documents)
             cosines = vectors_of([[noun] for noun in deleted]) @ vectors_of(documents).T
             for (noun, wanted), row in zip(deleted.items(), cosines, strict=True):
                 top = [number for number in (-row).argsort().tolist() if noun not in changed[number]][:20]
                 recalls[fit].append(len(wanted.intersection(top)) / len(wanted))
     ours, *others = map(fmean, recalls.values())
-    pairs = zip(["bundled alone", "LSA alone", "gensim", "scikit-learn"], others, strict=True)
+    pairs = zip(["bundled alone", "LSA alone", "scikit-learn"], others, strict=True)
     yield ["Synonym recall", f"{ours:.3f}", ", ".join(f"{name} {recall:.3f}" for name, recall in pairs)]
 
 
@@ -230,9 +222,13 @@ def speed(data: Path) -> Rows:
         corpus = paragraphs(data, PARAGRAPHS)
         peak = pool.submit(peak_of_fitting, corpus).result()
     documents = analysed(corpus)
-    fits = {"ours": lambda: lsa_vectors(documents), "gensim": lambda: gensim_vectors(documents)}
-    ours, gensim = median_seconds(fits, passes=3).values()
-    yield [f"Fitting {PARAGRAPHS:,} paragraphs' terms, s", f"{ours:.1f} ({gensim / ours:.1f}x)", f"gensim {gensim:.1f}"]
+    fits = {"ours": lambda: lsa_vectors(documents), "scikit-learn": lambda: sklearn_vectors(documents)}
+    ours, peer = median_seconds(fits, passes=3).values()
+    yield [
+        f"Fitting {PARAGRAPHS:,} paragraphs' terms, s",
+        f"{ours:.1f} ({peer / ours:.1f}x)",
+        f"scikit-learn {peer:.1f}",
+    ]
     yield ["Peak memory of fitting their text, MB", f"{peak:.0f}", ""]
     yield from query_speed(data, corpus, ConceptModel.bundled(documents))
 
