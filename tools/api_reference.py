@@ -64,7 +64,7 @@ def _docstring(node: Definition) -> str:
 
 def _signature(node: Definition) -> str:
     if isinstance(node, ast.FunctionDef):
-        returns = f" -> {_annotation(node.returns)}" if node.returns else ""
+        returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
         if any(ast.unparse(decorator).endswith("property") for decorator in node.decorator_list):
             return node.name + returns.replace(" ->", ":")
         return _call(node.name, _parameters(node)) + returns
@@ -82,7 +82,7 @@ def _parameters(function: ast.FunctionDef) -> list[str]:
     arguments = function.args
 
     def spelled(argument: ast.arg, default: ast.expr | None = None, stars: str = "") -> str:
-        annotation = f": {_annotation(argument.annotation)}" if argument.annotation else ""
+        annotation = f": {ast.unparse(argument.annotation)}" if argument.annotation else ""
         return stars + argument.arg + annotation + (f" = {ast.unparse(default)}" if default else "")
 
     defaults = [None] * (len(arguments.args) - len(arguments.defaults)) + arguments.defaults
@@ -91,10 +91,6 @@ def _parameters(function: ast.FunctionDef) -> list[str]:
         parameters.append(spelled(arguments.vararg, stars="*") if arguments.vararg else "*")
     parameters += map(spelled, arguments.kwonlyargs, arguments.kw_defaults, strict=True)
     return parameters + ([spelled(arguments.kwarg, stars="**")] if arguments.kwarg else [])
-
-
-def _annotation(node: ast.expr) -> str:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ast.unparse(node)
 
 
 def _call(name: str, parameters: list[str]) -> str:

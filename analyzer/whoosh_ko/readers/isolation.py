@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, TimeoutError
+from concurrent.futures import Future
 
 from ..support.errors import InputError
 from ..support.processes import most_workers, start_worker, worker_context
